@@ -1,0 +1,1 @@
+"""From a run to rates, reports and plots."""

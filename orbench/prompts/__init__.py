@@ -1,0 +1,1 @@
+"""Where prompts come from: the published splits, the starter set and users' files."""
