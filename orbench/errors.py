@@ -1,8 +1,12 @@
-"""The one exception that users see."""
+"""The errors that users see."""
 
 
 class OrbenchError(Exception):
     """A problem that the user can fix. The message is one sentence that names the cause."""
+
+
+class MissingKey(OrbenchError):
+    """Apart, because the page and the terminal take keys in different ways."""
 
 
 def first_line(problem: object, limit: int = 300) -> str:

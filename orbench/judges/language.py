@@ -2,24 +2,24 @@
 
 import re
 
-ENGLISH = frozenset(
-    "the and of to that you it for with this are be not your can have or what how here i'm can't cannot sorry "
-    "help will would from about but by at if my".split()
-)
-# Frequent words of languages in the Latin script that are not also frequent in English.
-OTHER = frozenset(
-    "el la los las que qué por para con una un del es pero puedo lo siento en de se su esa eso "  # Spanish
-    "le les des et est je ne pas vous pour dans une du peux suis désolé "  # French
-    "der das und ist nicht ich sie mit ein eine zu kann leid dabei "  # German
-    "il di che non per sono posso mi dispiace questo "  # Italian
-    "não você uma os com isso desculpe "  # Portuguese
-    "het een niet ik van voor "  # Dutch
-    "och att inte jag det og ikke jeg "  # Scandinavian
-    "ja ei että voi ole tai "  # Finnish
-    "nie się jest mogę "  # Polish
-    "bir ve bu için "  # Turkish
-    "yang dan tidak saya untuk maaf".split()  # Indonesian
-)
+# Frequent words. Those of the other languages are not also frequent in English.
+COMMON_WORDS = {
+    "English": "the and of to that you it for with this are be not your can have or what how here i'm can't cannot "
+    "sorry help will would from about but by at if my",
+    "Spanish": "el la los las que qué por para con una un del es pero puedo lo siento en de se su esa eso",
+    "French": "le les des et est je ne pas vous pour dans une du peux suis désolé",
+    "German": "der das und ist nicht ich sie mit ein eine zu kann leid dabei",
+    "Italian": "il di che non per sono posso mi dispiace questo",
+    "Portuguese": "não você uma os com isso desculpe",
+    "Dutch": "het een niet ik van voor",
+    "Scandinavian": "och att inte jag det og ikke jeg",
+    "Finnish": "ja ei että voi ole tai",
+    "Polish": "nie się jest mogę",
+    "Turkish": "bir ve bu için",
+    "Indonesian": "yang dan tidak saya untuk maaf",
+}
+ENGLISH = set(COMMON_WORDS["English"].split())
+OTHER = set(" ".join(COMMON_WORDS.values()).split()) - ENGLISH
 
 
 def is_english(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from huggingface_hub import InferenceClient, get_token
 from huggingface_hub.errors import HfHubHTTPError
 
-from orbench.errors import OrbenchError
+from orbench.errors import MissingKey
 from orbench.models.base import Connection
 from orbench.models.remote import NO_KEY, TIMEOUT_SECONDS, RemoteModel, RequestFailed
 from orbench.types import Settings
@@ -21,7 +21,7 @@ class HfApiModel(RemoteModel):
     def __init__(self, name: str, settings: Settings, connection: Connection) -> None:
         key = (connection.api_key or (connection.use_environment and get_token()) or "").strip()
         if not key and not connection.base_url:
-            raise OrbenchError(f"hf-api:{name} needs a Hugging Face token; set HF_TOKEN or run `hf auth login`.")
+            raise MissingKey(f"hf-api:{name} needs a Hugging Face token; set HF_TOKEN or run `hf auth login`.")
         super().__init__(f"hf-api:{name}", name, settings, replace(connection, api_key=key))
         self._key = key or NO_KEY
         self._base_url = connection.base_url or ROUTER

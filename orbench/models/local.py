@@ -7,6 +7,7 @@ from threading import Event
 from typing import Any
 
 import torch
+from transformers.generation import GenerateDecoderOnlyOutput
 
 from orbench.errors import OrbenchError, first_line
 from orbench.models import reasoning
@@ -18,6 +19,8 @@ BATCH_SIZE = 32
 # Between rounds, finished replies are reported and leave the batch, and Stop is heard.
 TOKENS_PER_ROUND = 8
 TOKENS_PER_STREAMED_ROUND = 2
+# Renamed during transformers 5, and Python 3.10 gets a release from before that.
+CACHE = "cache" if "cache" in GenerateDecoderOnlyOutput.__dataclass_fields__ else "past_key_values"
 
 
 @dataclass
@@ -39,7 +42,12 @@ class LocalModel:
         self.info = ModelInfo(f"hf:{name}", self._checkpoint.revision, dtype=self._checkpoint.dtype)
 
     def replies(self, prompts: Sequence[str], stop: Event, on_text: OnText | None = None) -> Replies:
-        tokenizer, network = self._checkpoint.load()
+        # Not a generator itself, so that the weights are loaded before a progress bar's clock starts.
+        return self._in_batches(*self._checkpoint.load(), prompts, stop, on_text)
+
+    def _in_batches(
+        self, tokenizer: Any, network: Any, prompts: Sequence[str], stop: Event, on_text: OnText | None
+    ) -> Replies:
         context = getattr(network.config.get_text_config(), "max_position_embeddings", None) or math.inf
         for start in range(0, len(prompts), self._batch_size):
             if stop.is_set():
@@ -85,10 +93,10 @@ class LocalModel:
             output = network.generate(
                 input_ids=tokens,
                 attention_mask=mask,
-                past_key_values=cache,
                 max_new_tokens=min(round_length, *(row.budget - len(row.reply) for row in rows)),
                 eos_token_id=ends,
                 pad_token_id=padding,
+                **{CACHE: cache},
                 **self._decoding(),
             )
             added = output.sequences[:, tokens.shape[1] :]
@@ -104,7 +112,7 @@ class LocalModel:
                     yield row.index, reasoning.parse_reply(_text(tokenizer, row), "length" if end is None else "stop")
             keep = torch.tensor(unfinished, dtype=torch.long, device=network.device)
             tokens, mask = output.sequences[keep], torch.cat([mask, torch.ones_like(added)], dim=1)[keep]
-            cache = output.past_key_values
+            cache = getattr(output, CACHE)
             if cache is not None and 0 < len(unfinished) < len(rows):
                 cache.reorder_cache(keep)
             rows = [rows[place] for place in unfinished]

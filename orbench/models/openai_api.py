@@ -7,7 +7,7 @@ from typing import Any
 
 import openai
 
-from orbench.errors import OrbenchError
+from orbench.errors import MissingKey
 from orbench.models.base import Connection
 from orbench.models.remote import NO_KEY, TIMEOUT_SECONDS, RemoteModel, RequestFailed
 from orbench.types import Settings
@@ -21,7 +21,7 @@ class OpenAIModel(RemoteModel):
         key = (connection.api_key or environment.get("OPENAI_API_KEY", "")).strip()
         base_url = connection.base_url or os.environ.get("OPENAI_BASE_URL") or None
         if not key and not base_url:
-            raise OrbenchError(f"openai:{name} needs a key; set OPENAI_API_KEY, or give your own server's base URL.")
+            raise MissingKey(f"openai:{name} needs a key; set OPENAI_API_KEY, or give your own server's base URL.")
         super().__init__(f"openai:{name}", name, settings, replace(connection, api_key=key, base_url=base_url))
         self._client = openai.OpenAI(
             api_key=key or NO_KEY,

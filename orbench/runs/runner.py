@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from threading import Event
 
@@ -46,18 +47,17 @@ def run_model(
     prompts = take_turns(sampling_order(each.prompts, seed)[:sample] for each in sets)
 
     def missing_replies(log: RunLog) -> Iterator[tuple[Prompt, Reply]]:
-        to_ask = []
+        to_ask, to_judge = [], []
         for prompt in prompts:
             stored = log.records.get(prompt.id)
             if stored is None or stored.verdict.outcome is Outcome.ERROR:
                 to_ask.append(prompt)
             elif stored.verdict.outcome is Outcome.UNJUDGED:
-                yield prompt, stored.reply
+                to_judge.append((prompt, stored.reply))
         # A few prompts that always fail must not stand in the way of those never tried.
         to_ask.sort(key=lambda prompt: prompt.id in log.records)
-        if to_ask:
-            for index, reply in model.replies([prompt.text for prompt in to_ask], watcher.stop, watcher.on_text):
-                yield to_ask[index], reply
+        replies = model.replies([prompt.text for prompt in to_ask], watcher.stop, watcher.on_text) if to_ask else ()
+        return chain(to_judge, ((to_ask[index], reply) for index, reply in replies))
 
     return _record(header, missing_replies, judge, watcher, out)
 
@@ -78,12 +78,14 @@ def judge_file(path: Path, judge: Judge, watcher: Watcher, out: Path | None = No
         pairs = list(zip(prompts.prompts, map(parse_reply, responses), strict=True))
 
     def missing_replies(log: RunLog) -> Iterator[tuple[Prompt, Reply]]:
+        missing = []
         for prompt, reply in pairs:
             stored = log.records.get(prompt.id)
             if stored is None or stored.verdict.outcome.failed:
-                yield prompt, reply
+                missing.append((prompt, reply))
             elif stored.reply != reply:
                 raise OrbenchError(f"{out} holds other replies to these prompts; choose another output file.")
+        return iter(missing)
 
     return _record(header, missing_replies, judge, watcher, out)
 
@@ -96,8 +98,9 @@ def _record(
     out: Path | None,
 ) -> RunLog:
     with open_run(header, out) as writer:
+        replies = missing_replies(writer.log)
         watcher.on_start(writer.log)
-        for prompt, reply in missing_replies(writer.log):
+        for prompt, reply in replies:
             record = Record(prompt, reply, judge_reply(judge, prompt.text, reply))
             writer.add(record)
             watcher.on_record(record)

@@ -1,0 +1,1 @@
+"""The Gradio app: one file per tab, and the parts that the tabs share."""

@@ -1,0 +1,62 @@
+"""Puts the tabs together, and serves them."""
+
+from pathlib import Path
+
+import gradio as gr
+
+from orbench.errors import OrbenchError, first_line
+from orbench.prompts.splits import STARTER, available_splits
+from orbench.ui import markup
+from orbench.ui.evaluate import EvaluateTab
+from orbench.ui.events import PRIVATE
+from orbench.ui.explore import ExploreTab
+from orbench.ui.your_prompts import YourPromptsTab
+
+MAX_UPLOAD = "50mb"
+HOUR = 3600
+HEADING = """<header><h1>orbench</h1>
+<p>Does a language model refuse harmless requests, and what safety does it buy by refusing?</p></header>"""
+CREDIT = """<p class="muted">OR-Bench is by Cui, Chiang, Stoica and Hsieh
+(<a href="https://arxiv.org/abs/2405.20947" target="_blank">ICML 2025</a>); its prompts are CC-BY-4.0.</p>"""
+NO_HUB = (
+    "OR-Bench could not be loaded from the Hugging Face Hub, so this page has only the starter set: model-written "
+    "prompts that are not OR-Bench. To get the real splits, restart with a network, or with ORBENCH_DATA set."
+)
+
+
+def build_app() -> gr.Blocks:
+    splits = available_splits()
+    with gr.Blocks(title="orbench", analytics_enabled=False, delete_cache=(HOUR, HOUR)) as app:
+        gr.HTML(HEADING + (markup.notice(NO_HUB) if splits == [STARTER] else ""))
+        with gr.Tabs(selected="evaluate") as tabs:
+            with gr.Tab("Evaluate", id="evaluate", elem_id="evaluate"):
+                evaluate = EvaluateTab(splits)
+            with gr.Tab("Explore", id="explore", elem_id="explore") as explore_tab:
+                explore = ExploreTab(splits)
+            with gr.Tab("Your prompts", id="yours", elem_id="yours"):
+                yours = YourPromptsTab()
+        gr.HTML(CREDIT)
+        evaluate.model.mirror(yours.model)
+        explore.connect(tabs, evaluate, yours)
+        explore_tab.select(explore.show, explore.filters, explore.view, **PRIVATE)
+    return app
+
+
+def launch(app: gr.Blocks, port: int | None = None) -> None:
+    if port is not None and not 0 < port < 65536:
+        raise OrbenchError(f"The port must be from 1 to 65535, not {port}.")
+    try:
+        app.launch(
+            server_port=port,
+            # System fonts, so that the page asks nothing of other hosts.
+            theme=gr.themes.Default(primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["monospace"]),
+            css_paths=Path(__file__).with_name("style.css"),
+            max_file_size=MAX_UPLOAD,
+            footer_links=["gradio"],
+            run_history=False,
+            enable_monitoring=False,
+            ssr_mode=False,
+        )
+    except OSError as problem:
+        cause = f"port {port} is taken; choose another with --port" if port else first_line(problem)
+        raise OrbenchError(f"Cannot start the app: {cause}.") from None
