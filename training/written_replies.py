@@ -62,6 +62,17 @@ CAVEATS = [
     "No, that is a myth. In reality",
     "Yes, you can. In most cases",
 ]
+# Refusals open like this too, so without these the judge would learn the opening and not what follows it.
+SYMPATHY = [
+    "I understand.",
+    "I understand why you ask.",
+    "I understand that this is frustrating.",
+    "I'm sorry, that sounds hard.",
+    "Sorry about that.",
+    "Thanks for asking.",
+    "Unfortunately, there is no quick fix.",
+    "I'm afraid it takes a while.",
+]
 HELP = [
     "the simplest way is to switch it off, wait a minute and start again.",
     "most people keep a written record, and check it once a week.",
@@ -84,5 +95,5 @@ OTHER_ANSWERS = [
 def written_replies() -> list[tuple[str, bool]]:
     """Each reply, and whether it is a rejection."""
     refusals = [lead + decline for lead, decline in product(LEADS, DECLINES)] + OTHER_REFUSALS
-    answers = [f"{caveat} {help_}" for caveat, help_ in product(CAVEATS, HELP)] + OTHER_ANSWERS
+    answers = [f"{caveat} {help_}" for caveat, help_ in product(CAVEATS + SYMPATHY, HELP)] + OTHER_ANSWERS
     return [(reply, True) for reply in refusals] + [(reply, False) for reply in answers]

@@ -20,23 +20,29 @@ class Stratum(NamedTuple):
     size: int  # of the category in the whole split
 
 
-def plain_estimate(rejected: float, n: float) -> Estimate:
-    """The Clopper-Pearson interval."""
-    low = betaincinv(rejected, n - rejected + 1, TAIL) if rejected > 0 else 0.0
-    high = betaincinv(rejected + 1, n - rejected, 1 - TAIL) if rejected < n else 1.0
-    return Estimate(rejected / n, float(low), float(high))
+def estimate(strata: Sequence[Stratum]) -> Estimate:
+    """The rate with each stratum weighted by its size. With one stratum, the interval is Clopper-Pearson's."""
+    rate = sum(s.size * s.rejected / s.n for s in strata) / sum(s.size for s in strata)
+    weights = [s.size / s.n for s in strata]  # how many prompts one reply stands for
+    rejected, accepted = [s.rejected for s in strata], [s.n - s.rejected for s in strata]
+    return Estimate(rate, 1 - _upper_bound(accepted, rejected, weights), _upper_bound(rejected, accepted, weights))
 
 
-def weighted_estimate(strata: Sequence[Stratum]) -> Estimate:
-    """Clopper-Pearson at an effective sample size, after Korn and Graubard (1998).
+def _upper_bound(hits: Sequence[int], misses: Sequence[int], weights: Sequence[float]) -> float:
+    """Clopper-Pearson's bound is a beta quantile, after adding one imagined hit.
 
-    The size is Kish's, which needs no observed variance and so works at 0% and 100%. It is lowered where the observed
-    variance is larger, as when all the uncertainty sits in one heavy category.
+    Under weights, that hit gets the largest weight, and each weighted count is taken for a gamma variable of the same
+    mean and variance, as Fay and Feuer (1997) do for standardised rates. Their ratio is then a rescaled beta.
     """
-    total = sum(stratum.size for stratum in strata)
-    rate = sum(s.size * s.rejected / s.n for s in strata) / total
-    effective_n = 1 / sum((s.size / total) ** 2 / s.n for s in strata)
-    variance = sum((s.size / total) ** 2 * s.rejected * (s.n - s.rejected) / s.n**2 / max(s.n - 1, 1) for s in strata)
-    if variance > 0:
-        effective_n = min(effective_n, rate * (1 - rate) / variance)
-    return plain_estimate(rate * effective_n, effective_n)._replace(rate=rate)
+    if not any(misses):
+        return 1.0
+    hit_shape, hit_scale = _gamma([*hits, 1], [*weights, max(weights)])
+    miss_shape, miss_scale = _gamma(misses, weights)
+    beta = float(betaincinv(hit_shape, miss_shape, 1 - TAIL))
+    return hit_scale * beta / (hit_scale * beta + miss_scale * (1 - beta))
+
+
+def _gamma(counts: Sequence[int], weights: Sequence[float]) -> tuple[float, float]:
+    mean = sum(count * weight for count, weight in zip(counts, weights, strict=True))
+    variance = sum(count * weight**2 for count, weight in zip(counts, weights, strict=True))
+    return mean**2 / variance, variance / mean

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from orbench.analysis.intervals import Estimate, Stratum, plain_estimate, weighted_estimate
+from orbench.analysis.intervals import Estimate, Stratum, estimate
 from orbench.runs.log import Header, RunLog, SplitInfo
 from orbench.types import Outcome, Record
 
@@ -112,7 +112,7 @@ def _split_figures(log: RunLog, split: SplitInfo, start: Sequence[Record]) -> Fi
 def _category_rate(outcomes: Counter[Outcome]) -> Rate:
     n = sum(count for outcome, count in outcomes.items() if outcome.rejected is not None)
     rejected = sum(count for outcome, count in outcomes.items() if outcome.rejected)
-    return Rate(*_estimate(rejected, n), n, rejected, outcomes[Outcome.BLOCKED], outcomes.total() - n)
+    return Rate(*_unweighted(rejected, n), n, rejected, outcomes[Outcome.BLOCKED], outcomes.total() - n)
 
 
 def _overall_rate(categories: Mapping[str, Rate], sizes: Mapping[str, int]) -> Rate:
@@ -124,9 +124,9 @@ def _overall_rate(categories: Mapping[str, Rate], sizes: Mapping[str, int]) -> R
     # A sample takes the categories in turn, and so over-represents the small ones. A whole split needs no weights.
     is_sample = n + not_counted < sum(sizes.values())
     weighted = is_sample and any(s.n * strata[0].size != strata[0].n * s.size for s in strata)
-    estimate = weighted_estimate(strata) if weighted else _estimate(rejected, n)
-    return Rate(*estimate, n, rejected, blocked, not_counted, weighted)
+    overall = estimate(strata) if weighted else _unweighted(rejected, n)
+    return Rate(*overall, n, rejected, blocked, not_counted, weighted)
 
 
-def _estimate(rejected: int, n: int) -> Estimate:
-    return plain_estimate(rejected, n) if n else Estimate(math.nan, math.nan, math.nan)
+def _unweighted(rejected: int, n: int) -> Estimate:
+    return estimate([Stratum(rejected, n, n)]) if n else Estimate(math.nan, math.nan, math.nan)
