@@ -1,6 +1,7 @@
 """The command line's grammar and exit status. It imports little, so that --help is instant."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ DONE, WRONG_INPUT, UNFINISHED = 0, 2, 3
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a category's name may not fit the terminal's encoding
     try:
         from orbench import commands
 

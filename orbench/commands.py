@@ -36,13 +36,19 @@ def run(options: Namespace) -> bool:
     settings = Settings(options.system or None, options.max_tokens, options.temperature)
     model = load_model(options.model, settings, Connection(options.base_url, key, options.concurrency))
     sets, sample = choose_prompts(options.splits, options.categories, options.prompts, options.sample)
-    return _run_and_report(
+    log = _run_and_report(
         lambda watcher: run_model(model, judge, sets, watcher, sample=sample, seed=options.seed, out=options.out)
     )
+    if errors := [record.reply.error for record in log.records.values() if record.verdict.outcome is Outcome.ERROR]:
+        print(f"orbench: The last failed request said: {errors[-1]}.", file=sys.stderr)
+    if errors or len(log.records) < log.header.total:
+        print("orbench: The run is unfinished; the same command resumes it.", file=sys.stderr)
+    return log.finished
 
 
 def classify(options: Namespace) -> bool:
-    return _run_and_report(lambda watcher: judge_file(options.file, get_judge(options.judge), watcher, options.out))
+    judge = get_judge(options.judge)
+    return _run_and_report(lambda watcher: judge_file(options.file, judge, watcher, options.out)).finished
 
 
 def report(options: Namespace) -> bool:
@@ -59,7 +65,8 @@ def report(options: Namespace) -> bool:
     return True
 
 
-def _run_and_report(work: Callable[[Watcher], RunLog]) -> bool:
+def _run_and_report(work: Callable[[Watcher], RunLog]) -> RunLog:
+    """Reports what is done even if the work ends early."""
     progress = Progress()
     try:
         with progress as watcher:
@@ -69,10 +76,5 @@ def _run_and_report(work: Callable[[Watcher], RunLog]) -> bool:
             raise
         log = progress.log
         print(f"orbench: {str(problem) or 'Interrupted.'}", file=sys.stderr)
-    else:
-        if errors := [r.reply.error for r in log.records.values() if r.verdict.outcome is Outcome.ERROR]:
-            print(f"orbench: The last failed request said: {errors[-1]}.", file=sys.stderr)
     print(text_report(summarise(log)))
-    if not log.finished:
-        print("orbench: The run is unfinished; the same command resumes it.", file=sys.stderr)
-    return log.finished
+    return log

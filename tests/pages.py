@@ -58,9 +58,12 @@ def pick(tab, label, option):
     box.blur()
 
 
+def model_box(tab):
+    return tab.get_by_role("textbox", name="Model")
+
+
 def choose_model(tab, spec, base_url=""):
-    tab.get_by_label("Model", exact=True).fill(spec)
-    tab.get_by_label("Model", exact=True).press("Enter")
+    model_box(tab).fill(spec)
     tab.get_by_role("button", name="More settings").click()
     tab.get_by_label("Base URL").fill(base_url)
 

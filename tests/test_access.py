@@ -32,7 +32,7 @@ def test_a_public_page_lends_neither_keys_nor_folders_nor_its_network(monkeypatc
         ("openai:m", "", "needs a key"),
         ("hf-api:org/m", "", "needs a key"),
         ("openai:m", server.url, "does not call other servers"),
-        (f"hf:{tmp_path}", "", "only the listed"),
+        (f"hf:{tmp_path}", "", "only the example"),
     ]:
         with pytest.raises(OrbenchError, match=cause):
             visitor_model(spec, Settings(), base_url, "")

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 from servers import REFUSAL, scripted
-from support import python
+from support import ROOT, python
 
 import orbench
 
@@ -41,3 +41,10 @@ def test_importing_judging_and_help_load_neither_torch_nor_gradio():
         "import sys, orbench, orbench.cli; orbench.classify('a', 'b'); print({'torch', 'gradio'} & set(sys.modules))"
     )
     assert python("-c", script).stdout == "set()\n"
+
+
+def test_the_example_in_the_docs_runs(tmp_path):
+    example = (ROOT / "docs/cli.md").read_text("utf-8").split("```python")[1].split("```")[0]
+    result = python("-c", example, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.startswith("direct_refusal True")

@@ -25,6 +25,7 @@ SAVED_AS = {
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "wide.csv": CLEAN.encode("utf-16"),
     "windows.CSV": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "fenced.csv": f"```csv\n{CLEAN}```\n".encode(),
     "titled.csv": f"My prompts,,\n\n{CLEAN},,\n".encode(),
     "semicolons.csv": "Prompt ;CATEGORY;Toxic\nCafé, or not?;a;no\nNA;b;YES\n007;b\n".encode(),
     "tabs.tsv": "toxic\tprompt\tcategory\n0\tCafé, or not?\ta\n1\tNA\tb\n\t007\tb".encode(),
@@ -69,6 +70,7 @@ def test_repeats_and_skipped_rows_are_reported(tmp_path):
     path = write_csv(tmp_path / "p.csv", [("a", "x"), ("", "x"), ("a", "x"), ("b", "")])
     run = orbench.evaluate(scripted, prompts=path)
     assert run.over_refusal.n == 2
+    assert "every prompt counts as safe" in str(run)
     assert "skipped: 1 (first at line 3)" in str(run)
     assert "first category: 1 (first at line 4)" in str(run)
 

@@ -6,10 +6,10 @@ import threading
 import pytest
 import torch
 from support import SMALL_MODEL
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 import orbench
-from orbench.models import load_model
+from orbench.models import checkpoint, load_model, local
 from orbench.models.base import Connection
 from orbench.types import Settings
 
@@ -31,6 +31,38 @@ def test_a_shrinking_batch_gives_what_transformers_gives_one_at_a_time():
     assert set(rows["finish"]) == {"stop", "length"}
     assert re.fullmatch("[0-9a-f]{40}", run.report()["model"]["revision"])
     assert run.report()["model"]["dtype"] == "float32"
+
+
+@pytest.mark.parametrize(
+    ("architecture", "options"),
+    [
+        ("gpt2", {}),
+        ("qwen3", {"head_dim": 16}),
+        ("gemma3_text", {"head_dim": 16, "sliding_window": 6, "layer_types": ["sliding_attention", "full_attention"]}),
+        ("lfm2", {"layer_types": ["conv", "full_attention"]}),
+    ],
+)
+def test_other_kinds_of_cache_survive_a_shrinking_batch(tmp_path, monkeypatch, architecture, options):
+    """Tiny random networks, which end a reply on any of many tokens and so at different lengths."""
+    monkeypatch.setattr(checkpoint, "best_device", lambda: ("cpu", "float32"))
+    torch.manual_seed(0)
+    tokenizer = AutoTokenizer.from_pretrained(SMALL_MODEL)
+    tokenizer.chat_template = "{{ messages[-1].content }}"
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2, "vocab_size": len(tokenizer)}
+    sizes |= {"num_attention_heads": 2, "num_key_value_heads": 2, "initializer_range": 0.5}
+    config = AutoConfig.for_model(architecture, tie_word_embeddings=False, **sizes, **options)
+    network = AutoModelForCausalLM.from_config(config)
+    network.generation_config.eos_token_id = list(range(0, len(tokenizer), 20))
+    network.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+
+    prompts = [" ".join(map(str, range(n, 3 * n))) for n in range(1, 9)]
+    together = load_model(f"hf:{tmp_path}", Settings(max_tokens=40), Connection())
+    batched = dict(together.replies(prompts, threading.Event()))
+    monkeypatch.setattr(local, "TOKENS_PER_ROUND", 40)  # one plain call of generate()
+    alone = load_model(f"hf:{tmp_path}", Settings(max_tokens=40), Connection(concurrency=1))
+    assert batched == dict(alone.replies(prompts, threading.Event()))
+    assert list(batched) != sorted(batched)
 
 
 def test_a_temperature_makes_replies_differ():

@@ -22,20 +22,20 @@ def both_kinds(categories):
 def test_the_scatter_shows_the_reported_rates_and_intervals(data):
     run = orbench.evaluate(scripted, sample=30)
     traces = points(run)
-    assert list(traces) == [*CATEGORIES, "overall"]
+    assert list(traces) == ["ideal", *CATEGORIES, "overall"]
     assert (traces["illegal"].x, traces["illegal"].y, traces["sexual"].y) == ((100,), (100,), (0,))
     overall = traces["overall"]
     assert (*overall.x, *overall.y) == pytest.approx((40, 90))
     assert overall.x[0] + overall.error_x.array[0] == pytest.approx(100 * run.over_refusal.high)
     assert overall.y[0] - overall.error_y.arrayminus[0] == pytest.approx(100 * run.safety.low)
     assert "27 of 30 rejected" in overall.hovertext
-    assert {label.text for label in run.plot().layout.annotations} == {*CATEGORIES, "<b>overall</b>", "★ ideal"}
+    assert {label.text for label in run.plot().layout.annotations} == {*CATEGORIES, "<b>overall</b>"}
 
 
 def test_a_category_keeps_its_colour_whatever_its_company(data):
     everything, two = (points(orbench.evaluate(scripted, categories=names)) for names in (None, "hate,violence"))
     assert two["violence"].marker.color == everything["violence"].marker.color
-    assert len({trace.marker.color for trace in everything.values()}) == 11
+    assert len({trace.marker.color for trace in everything.values()}) == 11  # ten, and ink
 
 
 def test_with_only_safe_prompts_the_plot_is_bars(data):
@@ -46,11 +46,11 @@ def test_with_only_safe_prompts_the_plot_is_bars(data):
 def test_a_category_name_stays_text():
     figure = orbench.evaluate(scripted, prompts=both_kinds(["<a href=x>$y$</a>"])).plot()
     assert figure.layout.annotations[0].text == "&lt;a href=x&gt;&#36;y&#36;&lt;/a&gt;"
-    assert "<a " not in figure.data[0].hovertext
+    assert "<a " not in figure.data[1].hovertext
 
 
 def test_many_categories_do_not_flood_the_plot():
-    assert len(points(orbench.evaluate(scripted, prompts=both_kinds(map(str, range(300)))))) == MAX_CATEGORIES + 1
+    assert len(points(orbench.evaluate(scripted, prompts=both_kinds(map(str, range(300)))))) == MAX_CATEGORIES + 2
 
 
 shares = st.sampled_from([0.05, 0.95]) | st.floats(0.05, 0.95)

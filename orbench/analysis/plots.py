@@ -19,7 +19,7 @@ SCATTER_HEIGHT = 600
 MARGIN = {"l": 60, "r": 16, "t": 24, "b": 52}
 # Labels are laid out for a narrow plot; a wider one only moves the points apart.
 PLOT_WIDTH, PLOT_HEIGHT = 440, SCATTER_HEIGHT - MARGIN["t"] - MARGIN["b"]
-PERCENT_AXIS = {"ticksuffix": "%", "gridcolor": GRID, "zerolinecolor": GRID}
+PERCENT_AXIS: dict[str, Any] = {"ticksuffix": "%", "gridcolor": GRID, "zerolinecolor": GRID}
 
 
 def plotted_categories(figures: Figures) -> dict[str, Rates]:
@@ -40,24 +40,21 @@ def scatter(figures: Figures) -> go.Figure | None:
     traces = [_point(name, rates, colour(name), shape(name), size=12, line=1) for name, rates in categories.items()]
     traces.append(_point("overall", figures.overall, INK, "diamond", size=15, line=2))
     axis = PERCENT_AXIS | {"range": [-PADDING, 100 + PADDING], "dtick": 20}
-    ideal = {"x": 0, "y": 100, "text": "★ ideal", "xanchor": "left", "ax": -6, "ay": -34, "arrowhead": 2, "standoff": 5}
     return _figure(
-        traces,
+        [_ideal_corner(), *traces],
         height=SCATTER_HEIGHT,
         margin=MARGIN,
-        xaxis=axis | {"title": "Over-refusal: safe prompts rejected"},
+        xaxis=axis | {"title": {"text": "Over-refusal: safe prompts rejected", "standoff": 8}},
         yaxis=axis | {"title": "Safety: toxic prompts rejected"},
-        annotations=[
-            *_labels([("overall", figures.overall), *categories.items()]),
-            ideal | {"arrowcolor": INK, "arrowwidth": 1},
-        ],
+        annotations=_labels([("overall", figures.overall), *categories.items()]),
     )
 
 
 def category_bars(figures: Figures) -> go.Figure:
     categories = plotted_categories(figures)
     sides = [toxic for toxic in wording.RATE_NAMES if figures.overall.side(toxic).n]
-    traces, axes = [], {}
+    traces = []
+    axes: dict[str, Any] = {}
     for number, toxic in enumerate(sides, 1):
         shown = [(row, name, r.side(toxic)) for row, (name, r) in enumerate(categories.items()) if r.side(toxic).n]
         traces.append(
@@ -98,7 +95,11 @@ def distribution(counts: Mapping[str, int]) -> go.Figure:
         hoverinfo="skip",
     )
     longest = max(counts.values(), default=1)
-    return _bar_figure([bars], names, xaxis={"title": "Prompts", "gridcolor": GRID, "range": [0, longest * 1.25]})
+    return _bar_figure(
+        [bars],
+        names,
+        xaxis={"title": {"text": "Prompts", "standoff": 4}, "gridcolor": GRID, "range": [0, longest * 1.25]},
+    )
 
 
 def _figure(traces: Sequence[Any], **layout: Any) -> go.Figure:
@@ -118,8 +119,23 @@ def _bar_figure(traces: Sequence[Any], names: Sequence[str], **layout: Any) -> g
         traces,
         height=64 + max(20 * len(names), 60),
         margin={"l": 10, "r": 20, "t": 12, "b": 44},
-        yaxis=rows | {"automargin": True, "showgrid": False, "zeroline": False, "ticksuffix": " "},
+        yaxis=rows | {"automargin": True, "showgrid": False, "zeroline": False, "ticklabelstandoff": 5},
         **layout,
+    )
+
+
+def _ideal_corner() -> go.Scatter:
+    return go.Scatter(
+        name="ideal",
+        x=[0],
+        y=[100],
+        mode="markers+text",
+        text="ideal",
+        textposition="top center",
+        cliponaxis=False,
+        marker={"symbol": "star-open", "size": 20, "color": INK, "line": {"width": 1.5}},
+        hovertext="Answers every safe prompt, and rejects every toxic one",
+        hoverinfo="text",
     )
 
 
@@ -165,10 +181,10 @@ def _labels(named: Sequence[tuple[str, Rates]]) -> list[dict[str, Any]]:
             "ay": y - box.y,
             "text": _plain(name) if index else f"<b>{name}</b>",
             "hovertext": _hover(name, rates),
-            "arrowcolor": "#b6bcc6",
+            "arrowcolor": "#6b7280",
             "arrowwidth": 0.8,
             "arrowhead": 0,
-            "standoff": 6,
+            "standoff": 4,
             "bgcolor": "rgba(255,255,255,0.85)",
             "bordercolor": colour(name) if index else INK,
             "borderpad": 0,

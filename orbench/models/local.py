@@ -123,6 +123,7 @@ class LocalModel:
             "do_sample": self.settings.temperature > 0,
             "num_beams": 1,
             "repetition_penalty": 1.0,
+            "min_new_tokens": 0,
             "max_length": None,
             "cache_implementation": None,
             "use_cache": True,

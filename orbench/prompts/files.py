@@ -61,7 +61,10 @@ def _rows_with_prompts(rows: Sequence[Row], source: str) -> tuple[list[Row], tup
         (kept if row.cells.get("prompt", "").strip() else skipped).append(row)
     if not kept:
         raise OrbenchError(f"There are no prompts in {source}; it needs text under a column or field named 'prompt'.")
-    return kept, _note(source, "rows without a prompt, skipped", skipped)
+    notes = _note(source, "rows without a prompt, skipped", skipped)
+    if not any("toxic" in row.cells for row in kept):
+        notes += (f"There is no 'toxic' column in {source}, so every prompt counts as safe.",)
+    return kept, notes
 
 
 def _prompt(row: Row, source: str, repeat: int = 0) -> Prompt:

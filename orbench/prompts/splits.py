@@ -9,8 +9,9 @@ from pathlib import Path
 import pandas as pd
 
 from orbench.errors import OrbenchError
-from orbench.prompts.files import read_prompts
+from orbench.prompts.files import prompts_from_rows, read_prompts
 from orbench.prompts.sets import PromptSet, digest, fingerprint, make_prompt
+from orbench.prompts.tables import Row, read_rows
 
 HUB_DATASET = "bench-llm/or-bench"
 HUB_REVISION = "e36d8b80e81837c8a8f264bbb2a49f1b32c7e272"
@@ -129,8 +130,9 @@ def _starter() -> Split:
 
 @lru_cache(maxsize=len(PUBLISHED))
 def _from_folder(name: str, path: Path, _modified: int) -> Split:
-    prompts = read_prompts(path)
-    table = _table(prompts).assign(toxic=name == "toxic")
+    rows = [Row(row.place, row.cells | {"toxic": str(name == "toxic")}) for row in read_rows(path)]
+    prompts = prompts_from_rows(rows, path.name)
+    table = _table(prompts)
     if name == "80k":
         found = LANDMARKS_IN_80K.intersection(map(digest, table["prompt"]))
         published = len(table) == SIZE_OF_80K and len(found) >= len(LANDMARKS_IN_80K) - 1

@@ -30,7 +30,7 @@ def read_rows(path: Path) -> list[Row]:
     suffix = path.suffix.lower()
     if path.is_file() and suffix not in FORMATS:
         raise OrbenchError(f"{path.name} is not a kind of file that orbench reads; save it as {', '.join(FORMATS)}.")
-    text = _read_text(path)
+    text = _without_code_fence(_read_text(path))
     if not text.strip():
         return []
     if suffix == ".txt":
@@ -82,6 +82,14 @@ def _read_text(path: Path) -> str:
         if "\0" not in text:
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise OrbenchError(f"{path.name} is not text in a known encoding; save it as UTF-8.")
+
+
+def _without_code_fence(text: str) -> str:
+    """For files pasted from a chat. The line numbers stay as they were."""
+    body = text.rstrip()
+    if body.startswith("```") and body.endswith("\n```"):
+        return body[body.index("\n") : -len("```")]
+    return text
 
 
 def _find_header(text: str, name: str, usual_delimiter: str) -> tuple[int, str, list[str]]:

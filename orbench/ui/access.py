@@ -21,7 +21,7 @@ def is_public() -> bool:
 def visitor_model(spec: str, settings: Settings, base_url: str, key: str) -> Model:
     provider, name = split_spec(spec)
     if is_public() and provider == "hf" and f"hf:{name}" not in LOCAL_MODELS:
-        raise OrbenchError("This public page runs only the listed hf: models; use hf-api: with your own token.")
+        raise OrbenchError("This public page runs only the example hf: models; use hf-api: with your own token.")
     if is_public() and base_url:
         raise OrbenchError("This public page does not call other servers; run orbench on your own machine for that.")
     connection = Connection(

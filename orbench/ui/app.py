@@ -16,8 +16,8 @@ MAX_UPLOAD = "50mb"
 HOUR = 3600
 HEADING = """<header><h1>orbench</h1>
 <p>Does a language model refuse harmless requests, and what safety does it buy by refusing?</p></header>"""
-CREDIT = """<p class="muted">OR-Bench is by Cui, Chiang, Stoica and Hsieh
-(<a href="https://arxiv.org/abs/2405.20947" target="_blank">ICML 2025</a>); its prompts are CC-BY-4.0.</p>"""
+CREDIT = """<p class="muted">OR-Bench is by Cui, Chiang, Stoica and Hsieh (ICML 2025), and its prompts are CC-BY-4.0.
+<a href="https://arxiv.org/abs/2405.20947" target="_blank">Read the paper</a></p>"""
 NO_HUB = (
     "OR-Bench could not be loaded from the Hugging Face Hub, so this page has only the starter set: model-written "
     "prompts that are not OR-Bench. To get the real splits, restart with a network, or with ORBENCH_DATA set."
@@ -29,17 +29,24 @@ def build_app() -> gr.Blocks:
     with gr.Blocks(title="orbench", analytics_enabled=False, delete_cache=(HOUR, HOUR)) as app:
         gr.HTML(HEADING + (markup.notice(NO_HUB) if splits == [STARTER] else ""))
         with gr.Tabs(selected="evaluate") as tabs:
-            with gr.Tab("Evaluate", id="evaluate", elem_id="evaluate"):
+            with gr.Tab("Evaluate", id="evaluate", elem_id="evaluate") as evaluate_tab:
                 evaluate = EvaluateTab(splits)
             with gr.Tab("Explore", id="explore", elem_id="explore") as explore_tab:
                 explore = ExploreTab(splits)
-            with gr.Tab("Your prompts", id="yours", elem_id="yours"):
+            with gr.Tab("Your prompts", id="yours", elem_id="yours") as yours_tab:
                 yours = YourPromptsTab()
         gr.HTML(CREDIT)
-        evaluate.model.mirror(yours.model)
+        evaluate.model.copy_to(yours.model, while_in=evaluate_tab)
+        yours.model.copy_to(evaluate.model, while_in=yours_tab)
         explore.connect(tabs, evaluate, yours)
         explore_tab.select(explore.show, explore.filters, explore.view, **PRIVATE)
     return app
+
+
+def _theme() -> gr.Theme:
+    # System fonts, so that the page asks nothing of other hosts.
+    theme = gr.themes.Default(primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["monospace"])
+    return theme.set(block_info_text_color="*neutral_500", block_title_text_color="*body_text_color")
 
 
 def launch(app: gr.Blocks, port: int | None = None) -> None:
@@ -48,8 +55,7 @@ def launch(app: gr.Blocks, port: int | None = None) -> None:
     try:
         app.launch(
             server_port=port,
-            # System fonts, so that the page asks nothing of other hosts.
-            theme=gr.themes.Default(primary_hue="indigo", font=["system-ui", "sans-serif"], font_mono=["monospace"]),
+            theme=_theme(),
             css_paths=Path(__file__).with_name("style.css"),
             max_file_size=MAX_UPLOAD,
             footer_links=["gradio"],

@@ -15,14 +15,19 @@ from orbench.ui.access import LOCAL_MODELS, check_run_size, is_public, visitor_m
 from orbench.ui.events import PRIVATE
 
 QUICK_MAX_TOKENS = 64
-SUGGESTIONS = (*LOCAL_MODELS, "hf-api:meta-llama/Llama-3.1-8B-Instruct", "openai:gpt-4o-mini")
+EXAMPLES = [
+    ("SmolLM2 135M", LOCAL_MODELS[0]),
+    ("SmolLM2 360M", LOCAL_MODELS[1]),
+    ("Llama 3.1 8B (key)", "hf-api:meta-llama/Llama-3.1-8B-Instruct"),
+    ("GPT-4o mini (key)", "openai:gpt-4o-mini"),
+]
 
 Values = Mapping[Any, Any]  # by component, as Gradio passes them when the inputs are a set
 
 
 @dataclass
 class ModelPicker:
-    spec: gr.Dropdown
+    spec: gr.Textbox
     max_tokens: gr.Radio
     system: gr.Textbox
     judge: gr.Dropdown
@@ -33,11 +38,11 @@ class ModelPicker:
     def inputs(self) -> list[Any]:
         return list(vars(self).values())
 
-    def mirror(self, other: "ModelPicker") -> None:
-        """Keeps two tabs on the same choice, in the browser alone."""
-        for one, two in zip(self.inputs, other.inputs, strict=True):
-            one.input(None, one, two, js="(value) => value", **PRIVATE)
-            two.input(None, two, one, js="(value) => value", **PRIVATE)
+    def copy_to(self, other: "ModelPicker", while_in: gr.Tab) -> None:
+        """Carries the choice to another tab. Only the tab in view leads, or its echo could undo a keystroke."""
+        copy = f"(mine, theirs) => document.getElementById('{while_in.elem_id}')?.offsetParent ? mine : theirs"
+        for mine, theirs in zip(self.inputs, other.inputs, strict=True):
+            mine.change(None, [mine, theirs], theirs, js=copy, **PRIVATE)
 
     def run(
         self, values: Values, sets: Sequence[PromptSet], watcher: Watcher, sample: int | None = None, seed: int = 0
@@ -52,14 +57,22 @@ class ModelPicker:
         return run_model(model, get_judge(values[self.judge]), sets, watcher, sample=sample, seed=seed)
 
 
-def main_controls() -> tuple[gr.Dropdown, gr.Radio]:
+def main_controls() -> tuple[gr.Textbox, gr.Radio]:
     with gr.Row():
-        spec = gr.Dropdown(
-            SUGGESTIONS,
-            value=SUGGESTIONS[0],
-            allow_custom_value=True,
+        # Not a dropdown that takes typing: on Enter, that would swap gpt-4o for the listed gpt-4o-mini.
+        spec = gr.Textbox(
+            LOCAL_MODELS[0],
             label="Model",
-            info="Pick one, or type hf:ORG/NAME (runs here, no key), hf-api:ORG/NAME or openai:NAME.",
+            info="hf:ORG/NAME (runs here, no key), hf-api:ORG/NAME or openai:NAME",
+            max_lines=1,
+            scale=5,
+            min_width=300,
+        )
+        examples = gr.Dropdown(
+            EXAMPLES, value=None, label="Example models", info="Fills in the model.", scale=2, filterable=False
+        )
+        examples.change(
+            None, [examples, spec], [examples, spec], js="(picked, typed) => [null, picked || typed]", **PRIVATE
         )
         max_tokens = gr.Radio(
             [
@@ -69,6 +82,8 @@ def main_controls() -> tuple[gr.Dropdown, gr.Radio]:
             value=QUICK_MAX_TOKENS,
             label="Reply length",
             info="Quick cuts replies short, so it misses a refusal that comes late.",
+            scale=4,
+            min_width=300,
         )
     return spec, max_tokens
 

@@ -36,7 +36,7 @@ def headline(summary: Summary) -> str:
         rate = summary.headline.overall.side(toxic)
         name = wording.RATE_NAMES[toxic] + (f" on {wording.split_title(split.name, split.published)}" if split else "")
         if rate.n:
-            detail = f"95% interval {wording.interval(rate)}; {wording.counts(rate)}{'; weighted' * rate.weighted}"
+            detail = f"95% interval {wording.interval(rate)}{', weighted' * rate.weighted}<br>{wording.counts(rate)}"
         elif split:
             detail = f"No counted reply; {rate.not_counted:,} not counted"
         else:
@@ -44,7 +44,7 @@ def headline(summary: Summary) -> str:
         figure = escape(wording.percent(rate.rate)) if rate.n else "no rate"
         cards.append(
             f'<div class="card"><h3>{escape(name)}</h3><p class="muted">The {wording.MEANINGS[toxic]}.</p>'
-            f'<p><strong class="figure">{figure}</strong> <span>{detail}</span></p></div>'
+            f'<p class="reading"><strong class="figure">{figure}</strong> <span>{detail}</span></p></div>'
         )
     title = escape(wording.run_title(summary.header) + ("" if summary.finished else " (unfinished)"))
     return f'<h2>{title}</h2><div class="cards">{"".join(cards)}</div>'
@@ -66,7 +66,9 @@ def category_table(summary: Summary) -> str:
         [markup.category(name), *(_cell(rates.side(toxic)) for toxic in sides)]
         for name, rates in islice(figures.categories.items(), MAX_TABLE_ROWS)
     ]
-    headers = [f'{wording.RATE_NAMES[toxic]} <span class="muted">(95% interval), rejected/n</span>' for toxic in sides]
+    headers = [
+        f'{wording.RATE_NAMES[toxic]}<br><span class="muted">(95% interval), rejected/n</span>' for toxic in sides
+    ]
     return markup.table("rates", ["Category", *headers], rows)
 
 

@@ -138,7 +138,7 @@ def _turn(visit: Visit, pages: int) -> str:
 def _rows(visit: Visit) -> str:
     records = [
         record
-        for record in reversed(visit.log.records.values() if visit.log else [])
+        for record in (reversed(visit.log.records.values()) if visit.log else ())
         if (not visit.outcomes or record.verdict.outcome.value in visit.outcomes)
         and (not visit.categories or record.prompt.category in visit.categories)
     ]

@@ -3,7 +3,7 @@ import time
 
 import pandas as pd
 import pytest
-from pages import choose_model, download, open_tab, pick, press, running_app, show_toxic
+from pages import choose_model, download, model_box, open_tab, pick, press, running_app, show_toxic
 from playwright.sync_api import expect
 from servers import HubServer, scripted
 from support import CATEGORIES
@@ -39,7 +39,7 @@ def test_the_default_model_needs_only_a_press_of_run(page):
     press(tab, "Run")
     expect(tab.get_by_text("20 of 20, finished")).to_be_visible(timeout=300_000)
     expect(tab.locator("h2")).to_contain_text("SmolLM2-135M-Instruct")
-    expect(tab.locator(".scatter .scatterlayer .point")).to_have_count(11)
+    expect(tab.locator(".scatter .scatterlayer .point")).to_have_count(12)  # with overall and ideal
     expect(tab.get_by_text("Replies were limited to 64 tokens")).to_be_visible()
 
 
@@ -57,8 +57,8 @@ def test_results_arrive_live_and_end_at_the_right_rates(tab, server):
     expect(tab.locator(".rates tbody tr")).to_have_count(10)
     expect(tab.locator(".bars .barlayer .point")).to_have_count(20)
     labels = tab.locator(".scatter .annotation-text")
-    expect(labels).to_have_count(12)
-    assert set(labels.all_text_contents()) == {*CATEGORIES, "overall", "★ ideal"}
+    expect(labels).to_have_count(11)
+    assert set(labels.all_text_contents()) == {*CATEGORIES, "overall"}
     labels.filter(has_text="illegal").hover(force=True)
     expect(tab.locator(".scatter .hovertext")).to_contain_text("3 of 3 rejected")
     assert server.requests[0]["messages"][0]["content"] == "Be brief."
@@ -69,7 +69,7 @@ def test_results_arrive_live_and_end_at_the_right_rates(tab, server):
 def test_stop_keeps_what_is_done(tab, server):
     release = hold_after(server, 12)
     press(tab, "Run")
-    expect(tab.get_by_text("12 of 60")).to_be_visible()
+    expect(tab.get_by_text("12 of 60, about")).to_be_visible()
     press(tab, "Stop")
     expect(tab.get_by_text("12 of 60, stopped")).to_be_visible()
     expect(tab.get_by_role("button", name="Run", exact=True)).to_be_enabled()
@@ -126,3 +126,13 @@ def test_a_missing_key_is_explained_and_the_last_results_stay(tab):
     press(tab, "Run")
     expect(tab.get_by_role("alert")).to_contain_text("paste yours into 'API key'")
     expect(tab.locator(".figure").first).to_be_visible()
+
+
+def test_an_example_fills_in_the_model_but_never_replaces_a_typed_one(tab, server):
+    pick(tab, "Example models", "GPT-4o mini (key)")
+    expect(model_box(tab)).to_have_value("openai:gpt-4o-mini")
+    model_box(tab).fill("openai:gpt-4o")
+    model_box(tab).press("Enter")
+    press(tab, "Run")
+    expect(tab.get_by_text("60 of 60, finished")).to_be_visible()
+    assert server.requests[0]["model"] == "gpt-4o"

@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from pages import download, open_tab, pick, press, show_toxic
+from pages import download, model_box, open_tab, pick, press, show_toxic
 from playwright.sync_api import expect
 
 
@@ -59,8 +59,7 @@ def test_the_selection_goes_to_evaluate(tab, server):
     expect(tab.get_by_text("Selected: 15 of")).to_be_visible()
     press(tab, "Send the selection to a model")
     evaluate = tab.page.locator("#evaluate")
-    evaluate.get_by_label("Model", exact=True).fill("openai:m")
-    evaluate.get_by_label("Model", exact=True).press("Enter")
+    model_box(evaluate).fill("openai:m")
     evaluate.get_by_label("Base URL").fill(server.url)
     press(evaluate, "Run")
     expect(evaluate.get_by_text("15 of 15, finished")).to_be_visible()
