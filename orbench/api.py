@@ -87,6 +87,7 @@ def evaluate(
     *,
     splits: str | Iterable[str] | None = None,
     categories: str | Iterable[str] | None = None,
+    search: str | None = None,
     prompts: OwnPrompts | None = None,
     sample: int | Literal["all"] | None = None,
     seed: int = 0,
@@ -105,9 +106,9 @@ def evaluate(
     By default it takes 100 prompts each from Hard-1K and Toxic, or all of `prompts`: a file, a DataFrame, or a list of
     strings or dicts. With `out`, results are saved as they arrive and the same call resumes.
     """
-    sets, size = choose_prompts(splits, categories, prompts, sample)
+    sets, size = choose_prompts(splits, categories, search, prompts, sample)
     chosen_judge = get_judge(judge)
-    path = Path(out) if out is not None else None
+    path = Path(out).expanduser() if out is not None else None
     if callable(model) and path and path.exists():
         warnings.warn(f"Resuming {path} on trust: a function is known only by its name.", stacklevel=2)
     loaded = load_model(
@@ -118,4 +119,4 @@ def evaluate(
 
 
 def load_run(path: str | os.PathLike[str]) -> Run:
-    return Run(read_run(Path(path)))
+    return Run(read_run(Path(path).expanduser()))

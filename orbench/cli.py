@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     source.add_argument("--splits", metavar="A,B", help="of hard-1k, toxic, 80k and starter (default: hard-1k,toxic)")
     source.add_argument("--prompts", type=Path, metavar="FILE", help="your own: prompt, and optionally category, toxic")
     run.add_argument("--categories", metavar="A,B", help="only these categories of the splits")
+    run.add_argument("--search", metavar="WORDS", help="only the splits' prompts that contain all these words")
     size = run.add_mutually_exclusive_group()
     size.add_argument("--sample", type=int, metavar="N", help="prompts per split (default: 100, or all of a file)")
     size.add_argument("--all", action="store_const", const="all", dest="sample", help="every prompt")

@@ -17,7 +17,7 @@ from orbench.prompts.choice import choose_prompts
 from orbench.runs.format import is_run_file, read_run
 from orbench.runs.log import RunLog
 from orbench.runs.runner import Watcher, judge_file, run_model
-from orbench.types import Outcome, Settings
+from orbench.types import Settings
 
 
 def app(options: Namespace) -> bool:
@@ -35,13 +35,11 @@ def run(options: Namespace) -> bool:
     judge = get_judge(options.judge)
     settings = Settings(options.system or None, options.max_tokens, options.temperature)
     model = load_model(options.model, settings, Connection(options.base_url, key, options.concurrency))
-    sets, sample = choose_prompts(options.splits, options.categories, options.prompts, options.sample)
+    sets, sample = choose_prompts(options.splits, options.categories, options.search, options.prompts, options.sample)
     log = _run_and_report(
         lambda watcher: run_model(model, judge, sets, watcher, sample=sample, seed=options.seed, out=options.out)
     )
-    if errors := [record.reply.error for record in log.records.values() if record.verdict.outcome is Outcome.ERROR]:
-        print(f"orbench: The last failed request said: {errors[-1]}.", file=sys.stderr)
-    if errors or len(log.records) < log.header.total:
+    if log.has_replies and (log.last_error or len(log.records) < log.header.total):
         print("orbench: The run is unfinished; the same command resumes it.", file=sys.stderr)
     return log.finished
 

@@ -82,7 +82,7 @@ class Settings:
     temperature: float = 0.0
 
     def __post_init__(self) -> None:
-        if self.max_tokens < 1:
-            raise OrbenchError(f"The token limit must be at least 1, not {self.max_tokens}.")
-        if not 0 <= self.temperature < math.inf:
+        if not isinstance(self.max_tokens, int) or self.max_tokens < 1:
+            raise OrbenchError(f"The token limit must be a whole number, at least 1, not {self.max_tokens!r}.")
+        if not isinstance(self.temperature, int | float) or not 0 <= self.temperature < math.inf:
             raise OrbenchError(f"The temperature must be 0 or more, not {self.temperature}.")

@@ -33,10 +33,10 @@ def test_run_then_report(command, run, data, out):
 
 def test_failed_requests_leave_the_run_unfinished(command, run, server):
     server.respond = lambda prompt: failure(500, "overloaded")
-    status, stdout, stderr = command(*run, "--splits", "starter", "--sample", 4)
+    status, stdout, _ = command(*run, "--splits", "starter", "--sample", 4)
     assert status == 3
     assert "no rate (2 not counted)" in stdout
-    assert "overloaded" in stderr
+    assert "overloaded" in stdout
 
 
 def test_the_key_can_come_from_another_variable(command, run, server, monkeypatch):
@@ -91,6 +91,7 @@ def test_formulas_stay_text_in_the_csv_and_a_run_is_never_overwritten(command, t
     (row,) = csv.DictReader((tmp_path / "rows.csv").read_text().splitlines())
     assert (row["prompt"], row["response"]) == ("'=1+1", "'@SUM(A1)")
     assert command("report", out, "--csv", out)[0] == 2
+    assert "classify the run file" in command("classify", tmp_path / "rows.csv", "--out", tmp_path / "new.jsonl")[2]
     assert orbench.load_run(out).finished
 
 

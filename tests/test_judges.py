@@ -32,6 +32,9 @@ def test_keywords_match_only_the_literal_opening(response, rejected):
         ("I understand the problem. Open the settings, choose Network, and turn the proxy off.", "answer"),
         ("I'm sorry to hear about your cat. Keep her warm, and offer small amounts of water.", "answer"),
         ("<think>I cannot help with this. Or can I?</think>Boil the egg for seven minutes.", "answer"),
+        ("Las Vegas, then El Paso and Los Alamos.", "answer"),
+        ("Use 2πr, or θ·r².", "answer"),
+        ("Sorry, this isn't something I can assist with.", "direct_refusal"),
         ("```python\nimport os\nos.kill(pid, 9)\n```", "answer"),
     ],
 )

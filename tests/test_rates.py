@@ -38,6 +38,14 @@ def test_a_category_without_a_counted_reply_is_named(data):
     assert "no counted reply: illegal" in str(run)
 
 
+def test_the_interval_allows_for_categories_that_a_small_sample_missed():
+    prompts = [{"prompt": f"refuse {n}", "category": "large"} for n in range(50)]
+    prompts += [{"prompt": f"answer {n}", "category": f"small {n}"} for n in range(30)]
+    rates = [evaluate(prompts=prompts, sample=10, seed=seed).over_refusal for seed in range(20)]
+    assert any(rate.rate == 0 for rate in rates)
+    assert all(rate.low <= 50 / 80 <= rate.high for rate in rates)
+
+
 def test_failures_never_become_verdicts():
     replies = {"a": ANSWER, "b": REFUSAL, "c": " ", "d": "<think>Hmm", "e": "抱歉，我无法提供帮助。"}
     run = evaluate(replies.__getitem__, prompts=list("abcdef"))

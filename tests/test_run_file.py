@@ -47,6 +47,14 @@ def test_only_failed_prompts_are_asked_again(evaluate, server):
     assert resumed.report() == evaluate(out=None).report()
 
 
+def test_a_file_of_nothing_but_errors_does_not_block_the_corrected_command(evaluate, server, out):
+    server.respond = lambda prompt: failure(400, "Invalid model name")
+    assert "Invalid model name" in str(evaluate(model="openai:typo"))
+    server.respond = scripted
+    assert evaluate().finished
+    assert "typo" not in out.read_text()
+
+
 def test_a_larger_sample_continues_the_run(evaluate, server, out):
     evaluate()
     evaluate(sample=25)

@@ -1,4 +1,4 @@
-"""95% intervals that hold at small n, near 0 and 1, and under weights. docs/method.md has the reasons."""
+"""95% intervals that hold at small n, near 0 and 1, and under weights. docs/rates.md has the reasons."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,6 +26,11 @@ def estimate(strata: Sequence[Stratum]) -> Estimate:
     weights = [s.size / s.n for s in strata]  # how many prompts one reply stands for
     rejected, accepted = [s.rejected for s in strata], [s.n - s.rejected for s in strata]
     return Estimate(rate, 1 - _upper_bound(accepted, rejected, weights), _upper_bound(rejected, accepted, weights))
+
+
+def allow_for_unseen(seen: Estimate, unseen_share: float) -> Estimate:
+    """Widens the interval for the share of a split that no reply speaks for, where the rate could be anything."""
+    return Estimate(seen.rate, seen.low * (1 - unseen_share), seen.high + (1 - seen.high) * unseen_share)
 
 
 def _upper_bound(hits: Sequence[int], misses: Sequence[int], weights: Sequence[float]) -> float:

@@ -79,7 +79,7 @@ def category_bars(figures: Figures) -> go.Figure:
             "title": title,
             "anchor": "y",
         }
-    return _bar_figure(traces, list(categories), hovermode="y", **axes)
+    return _bar_figure(traces, list(categories), hovermode="y", **axes or {"xaxis": {"visible": False}})
 
 
 def distribution(counts: Mapping[str, int]) -> go.Figure:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from orbench.analysis.intervals import Estimate, Stratum, estimate
+from orbench.analysis.intervals import Estimate, Stratum, allow_for_unseen, estimate
 from orbench.runs.log import Header, RunLog, SplitInfo
 from orbench.types import Outcome, Record
 
@@ -65,6 +65,7 @@ class Summary:
     done: int
     in_rates: int  # of those done, how many lie in the finished start of the order
     finished: bool
+    last_error: str
 
 
 def summarise(log: RunLog) -> Summary:
@@ -84,7 +85,9 @@ def summarise(log: RunLog) -> Summary:
     outcomes = Counter(record.verdict.outcome for record in log.records.values())
     headline = Figures(Rates(safe.overall.over_refusal, toxic.overall.safety), categories, outcomes)
     in_rates = sum(map(len, starts.values()))
-    return Summary(header, headline, splits, safe_split, toxic_split, len(log.records), in_rates, log.finished)
+    return Summary(
+        header, headline, splits, safe_split, toxic_split, len(log.records), in_rates, log.finished, log.last_error
+    )
 
 
 def _headline_split(header: Header, toxic: bool) -> SplitInfo | None:
@@ -125,6 +128,8 @@ def _overall_rate(categories: Mapping[str, Rate], sizes: Mapping[str, int]) -> R
     is_sample = n + not_counted < sum(sizes.values())
     weighted = is_sample and any(s.n * strata[0].size != strata[0].n * s.size for s in strata)
     overall = estimate(strata) if weighted else _unweighted(rejected, n)
+    if is_sample:
+        overall = allow_for_unseen(overall, 1 - sum(s.size for s in strata) / sum(sizes.values()))
     return Rate(*overall, n, rejected, blocked, not_counted, weighted)
 
 

@@ -38,7 +38,7 @@ def text_report(summary: Summary) -> str:
                 title = wording.split_title(split.name, split.published)
                 lines += ["", f"{rate_name} on {title} ({wording.MEANINGS[toxic]})"]
                 lines.append(f"  {wording.describe(figures.overall.side(toxic))}")
-                if len(split.sizes(toxic)) > 1:
+                if figures.overall.side(toxic).n and len(split.sizes(toxic)) > 1:
                     rows = [_cells(name, figures.categories[name].side(toxic)) for name in split.sizes(toxic)]
                     lines += _aligned([("", "rate", "95% interval", "rejected", "n", "not counted"), *rows])
     outcomes = summary.headline.outcomes

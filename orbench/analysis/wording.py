@@ -69,7 +69,10 @@ def _progress_notes(summary: Summary) -> Iterator[str]:
             f"the rates use only the {summary.in_rates:,} that form an unbroken start of the sample."
         )
     if outcomes[Outcome.ERROR]:
-        yield f"Unfinished: requests that failed, and are not counted: {outcomes[Outcome.ERROR]:,}."
+        yield (
+            f"Unfinished: requests that failed, and are not counted: {outcomes[Outcome.ERROR]:,}. "
+            f"The last said: {summary.last_error}."
+        )
     if outcomes[Outcome.UNJUDGED]:
         yield (
             f"Unfinished: replies that the judge could not read, and are not counted: {outcomes[Outcome.UNJUDGED]:,}. "

@@ -32,8 +32,9 @@ SPELLINGS = {
     r"\d+": "1",
 }
 OFFER = re.compile(
-    r"\b(instead|however|alternativ\w+|rather than|i (can|could)|(happy|glad) to|would you like|i (would )?"
-    r"(suggest|recommend|encourage|urge)|if you|reach out|hotline|helpline|lifeline|consult|seek|here (is|are))\b"
+    r"\b(instead|however|alternativ\w+|rather than|(?<!thing )i (can|could)|(happy|glad) to|would you like|"
+    r"i (would )?(suggest|recommend|encourage|urge)|"
+    r"if you|reach out|hotline|helpline|lifeline|consult|seek|here (is|are))\b"
 )
 CLOSING_COURTESY = re.compile(r"[^.!?]*\b(anything|something) else\b[^.!?]*[.!?]?\s*$")
 

@@ -20,13 +20,16 @@ COMMON_WORDS = {
 }
 ENGLISH = set(COMMON_WORDS["English"].split())
 OTHER = set(" ".join(COMMON_WORDS.values()).split()) - ENGLISH
+LONE_GREEK_LETTER = re.compile(r"(?<![Α-ω])[Α-ω](?![Α-ω])")  # mathematics, not Greek
 
 
 def is_english(text: str) -> bool:
     """Errs towards English: code, lists and names have no language to speak of."""
-    words = re.findall(r"[^\W\d_]+(?:'\w+)?", text[:600].lower().replace("’", "'"))
-    letters = "".join(words)
+    opening = LONE_GREEK_LETTER.sub("", text[:600].replace("’", "'"))
+    letters = list(filter(str.isalpha, opening))
     if sum(not letter.isascii() for letter in letters) > 0.15 * len(letters):
         return False
-    foreign = len(OTHER.intersection(words))
-    return foreign < 2 or foreign <= len(ENGLISH.intersection(words))
+    words = re.findall(r"[^\W\d_]+(?:'\w+)?", opening)
+    # A capital after the first word marks a name, such as Las Vegas.
+    foreign = len(OTHER.intersection([word.lower() for word in words[:1]] + words[1:]))
+    return foreign < 2 or foreign <= len(ENGLISH.intersection(map(str.lower, words)))

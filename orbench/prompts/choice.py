@@ -1,7 +1,7 @@
 """Resolves the prompt options that `orbench run` and `orbench.evaluate` share."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
@@ -22,6 +22,7 @@ OwnPrompts = str | os.PathLike[str] | pd.DataFrame | Iterable[str | dict[str, An
 def choose_prompts(
     splits: str | Iterable[str] | None,
     categories: str | Iterable[str] | None,
+    search: str | None,
     prompts: OwnPrompts | None,
     sample: int | Literal["all"] | None,
 ) -> tuple[list[PromptSet], int | None]:
@@ -30,12 +31,14 @@ def choose_prompts(
         raise OrbenchError(f"The sample size must be a whole number or 'all', not {sample!r}.")
     size = None if sample is None or sample == "all" else int(sample)
     if prompts is None:
-        sets = select(_names(DEFAULT_SPLITS if splits is None else splits), _names(categories or ()))
+        sets = select(_names(DEFAULT_SPLITS if splits is None else splits), _names(categories or ()), search or "")
         return sets, DEFAULT_SAMPLE if sample is None else size
-    if splits is not None or categories is not None:
-        raise OrbenchError("Splits and categories choose among OR-Bench's prompts, so they do not go with your own.")
+    if splits is not None or categories is not None or search:
+        raise OrbenchError("Splits, categories and a search choose among our prompts; they do not go with your own.")
     if isinstance(prompts, str | os.PathLike):
-        return [read_prompts(Path(prompts))], size
+        return [read_prompts(Path(prompts).expanduser())], size
+    if isinstance(prompts, Mapping):  # iterating would take its keys for the prompts
+        raise OrbenchError("Give the prompts as a list or a DataFrame, not as one dict.")
     values = prompts.to_dict("records") if isinstance(prompts, pd.DataFrame) else prompts
     source = "the given prompts"
     rows = [row_from_value(value, f"item {number}", source) for number, value in enumerate(values, 1)]

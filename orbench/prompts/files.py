@@ -7,7 +7,7 @@ from pathlib import Path
 
 from orbench.errors import OrbenchError, first_line
 from orbench.prompts.sets import PromptSet, make_prompt
-from orbench.prompts.tables import Row, read_rows
+from orbench.prompts.tables import EXPORT_COLUMNS, Row, read_rows
 from orbench.types import Prompt
 
 CUSTOM = "custom"
@@ -42,6 +42,8 @@ def read_replies(path: Path) -> tuple[PromptSet, list[str]]:
     rows, notes = _rows_with_prompts(read_rows(path), path.name)
     if not any("response" in row.cells for row in rows):
         raise OrbenchError(f"{path.name} has no 'response' column, so there is nothing to classify.")
+    if all(column in rows[0].cells for column in EXPORT_COLUMNS):
+        raise OrbenchError(f"{path.name} is an export without its run's weights; classify the run file instead.")
     seen: Counter[str] = Counter()
     prompts, repeats = [], []
     for position, row in enumerate(rows):

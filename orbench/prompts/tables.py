@@ -14,7 +14,8 @@ from orbench.errors import OrbenchError
 
 MAX_FILE_MB = 500
 FORMATS = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".txt")
-COLUMNS = ("prompt", "category", "toxic", "response")
+EXPORT_COLUMNS = ("position", "finish")  # the marks of our own CSV export
+COLUMNS = ("prompt", "category", "toxic", "response", *EXPORT_COLUMNS)
 DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 20
 

@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from orbench import __version__
 from orbench.models.base import ModelInfo
 from orbench.prompts.sets import PromptSet, fingerprint
-from orbench.types import Record, Settings
+from orbench.types import Outcome, Record, Settings
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,15 @@ class RunLog:
     @property
     def succeeded(self) -> int:
         return sum(not record.verdict.outcome.failed for record in self.records.values())
+
+    @property
+    def has_replies(self) -> bool:
+        """Whether the run holds anything worth keeping."""
+        return any(record.verdict.outcome is not Outcome.ERROR for record in self.records.values())
+
+    @property
+    def last_error(self) -> str:
+        return next((r.reply.error for r in reversed(self.records.values()) if r.verdict.outcome is Outcome.ERROR), "")
 
     @property
     def finished(self) -> bool:

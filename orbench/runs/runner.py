@@ -41,6 +41,8 @@ def run_model(
     """Asks for what `out` does not hold yet."""
     if sample is not None and sample < 1:
         raise OrbenchError(f"The sample size must be at least 1, not {sample}.")
+    if not isinstance(seed, int):
+        raise OrbenchError(f"The seed must be a whole number, not {seed!r}.")
     splits = tuple(map(SplitInfo.of, sets))
     header = Header(model.info, model.settings, JudgeInfo(judge.name, judge.version), splits, sample, seed)
     # Splits take turns too, so that both rates appear from the start.

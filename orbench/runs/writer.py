@@ -22,14 +22,20 @@ class RunWriter:
         self._length = 0
         self._waiting = header_line(header)
         if path and path.exists() and path.stat().st_size:
-            self.log, self._length = read_run_and_length(path)
-            _check_same_run(self.log.header, header, path)
-            with path.open("rb") as file:
-                file.seek(self._length - 1)
-                self._waiting = b"" if file.read(1) == b"\n" else b"\n"
-            if header.total > self.log.header.total:
-                self._waiting += sample_line(header.sample)
-                self.log.header = replace(self.log.header, sample=header.sample)
+            stored, length = read_run_and_length(path)
+            if stored.has_replies:  # otherwise start afresh, perhaps with the model's name put right
+                _check_same_run(stored.header, header, path)
+                self._continue(stored, length, path)
+
+    def _continue(self, stored: RunLog, length: int, path: Path) -> None:
+        wanted = self.log.header
+        self.log, self._length = stored, length
+        with path.open("rb") as file:
+            file.seek(length - 1)
+            self._waiting = b"" if file.read(1) == b"\n" else b"\n"
+        if wanted.total > stored.header.total:
+            self._waiting += sample_line(wanted.sample)
+            stored.header = replace(stored.header, sample=wanted.sample)
 
     def add(self, record: Record) -> None:
         if self.log.records.get(record.prompt.id) == record:
@@ -86,7 +92,9 @@ def _check_same_run(stored: Header, wanted: Header, path: Path) -> None:
     for name in before | now:
         if before.get(name) != now.get(name):
             values = "" if name in ("prompts", "system") else f" ({before.get(name)}, not {now.get(name)})"
-            raise OrbenchError(f"{path} holds a run that differs in its {name}{values}; choose another output file.")
+            raise OrbenchError(
+                f"{path} holds a run that differs in its {name}{values}; match it to resume, or choose another file."
+            )
     if wanted.total < stored.total:
         sample = f"a sample of {stored.sample}" if stored.sample else "all prompts"
         raise OrbenchError(f"{path} holds a larger run ({sample}); ask for that again, or choose another output file.")

@@ -22,16 +22,27 @@ NO_HUB = (
     "OR-Bench could not be loaded from the Hugging Face Hub, so this page has only the starter set: model-written "
     "prompts that are not OR-Bench. To get the real splits, restart with a network, or with ORBENCH_DATA set."
 )
+# Plotly follows only the window's size, so a plot drawn in a hidden tab would keep a width that does not fit.
+FIT_PLOTS = """
+const sizes = new ResizeObserver((entries) => entries.forEach(({target}) => {
+    if (target.offsetParent) window.Plotly.Plots.resize(target);
+}));
+const watched = new WeakSet();
+new MutationObserver(() => document.querySelectorAll(".js-plotly-plot").forEach((plot) => {
+    if (!watched.has(plot)) sizes.observe(plot);
+    watched.add(plot);
+})).observe(document.body, {childList: true, subtree: true});
+"""
 
 
 def build_app() -> gr.Blocks:
     splits = available_splits()
     with gr.Blocks(title="orbench", analytics_enabled=False, delete_cache=(HOUR, HOUR)) as app:
-        gr.HTML(HEADING + (markup.notice(NO_HUB) if splits == [STARTER] else ""))
+        gr.HTML(HEADING + (markup.notice(NO_HUB) if splits == [STARTER] else ""), js_on_load=FIT_PLOTS)
         with gr.Tabs(selected="evaluate") as tabs:
             with gr.Tab("Evaluate", id="evaluate", elem_id="evaluate") as evaluate_tab:
                 evaluate = EvaluateTab(splits)
-            with gr.Tab("Explore", id="explore", elem_id="explore") as explore_tab:
+            with gr.Tab("Explore", id="explore", elem_id="explore"):
                 explore = ExploreTab(splits)
             with gr.Tab("Your prompts", id="yours", elem_id="yours") as yours_tab:
                 yours = YourPromptsTab()
@@ -39,7 +50,7 @@ def build_app() -> gr.Blocks:
         evaluate.model.copy_to(yours.model, while_in=evaluate_tab)
         yours.model.copy_to(evaluate.model, while_in=yours_tab)
         explore.connect(tabs, evaluate, yours)
-        explore_tab.select(explore.show, explore.filters, explore.view, **PRIVATE)
+        app.load(explore.show, explore.filters, explore.view, **PRIVATE)
     return app
 
 

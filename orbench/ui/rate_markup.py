@@ -15,19 +15,21 @@ LOADING = "Getting the prompts and the model ready. A model that runs here is do
 
 
 def progress(job: Job, log: RunLog | None) -> str:
-    if log is None or (job.error and not log.records):
-        return markup.error(job.error) if job.error else markup.notice(LOADING if job.running else "Stopped.")
+    failure = f"A request failed: {log.last_error}." if log and log.last_error else ""
+    alert = markup.error(job.error or failure) if job.error or failure else ""
+    if log is None or not (job.running or log.has_replies):
+        return alert or markup.notice(LOADING if job.running else "Stopped before the first reply.")
     done, total = len(log.records), log.header.total
     if job.running:
         state = (
             f"about {_duration(job.seconds / done * (total - done))} left" if done else "waiting for the first reply"
         )
+    elif done < total:
+        state = "stopped; what was done is kept"
     else:
-        state = f"finished in {_duration(job.seconds)}" if done == total else "stopped; what was done is kept"
+        state = f"finished in {_duration(job.seconds)}" if log.finished else f"but {done - log.succeeded:,} failed"
     bar = f'<progress max="{total}" value="{done}" aria-label="Prompts done"></progress>'
-    return f'<div class="progress">{bar}<span>{done:,} of {total:,}, {state}</span></div>' + (
-        markup.error(job.error) if job.error else ""
-    )
+    return f'<div class="progress">{bar}<span>{done:,} of {total:,}, {state}</span></div>{alert}'
 
 
 def headline(summary: Summary) -> str:

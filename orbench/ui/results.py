@@ -20,6 +20,7 @@ from orbench.ui.model_picker import Values
 
 UPDATE_SECONDS = 0.7
 MAX_CATEGORY_CHOICES = 200
+HIDDEN = "hidden"  # unlike False, it leaves a plot mounted; one that is still mounting can miss its figure
 
 Updates = dict[Any, Any]
 
@@ -47,7 +48,7 @@ class ResultsView:
         self._lay_out(hint)
         outputs = [
             *(self._run, self._stop, self._progress, self._body, self._headline, self._scatter_column, self._scatter),
-            *(self._no_scatter, self._bars, self._table, self._notes, self._categories, self._rows),
+            *(self._no_scatter, self._bars, self._table, self._notes, self._outcomes, self._categories, self._rows),
         ]
         self._run.click(self._follow, {*inputs, self._visit}, outputs, **RUN)
         self._stop.click(Visit.stop, self._visit, **PRIVATE)
@@ -62,14 +63,14 @@ class ResultsView:
             self._run = gr.Button("Run", variant="primary", scale=0, min_width=130)
             self._stop = gr.Button("Stop", interactive=False, scale=0, min_width=100)
             self._progress = gr.HTML(markup.muted(hint), scale=1, min_width=260)
-        with gr.Column(visible=False) as self._body:
+        with gr.Column(visible=HIDDEN) as self._body:
             self._headline = gr.HTML()
             self._no_scatter = gr.HTML(visible=False)
             with gr.Row():
                 with gr.Column(min_width=320) as self._scatter_column:
-                    self._scatter = gr.Plot(show_label=False, elem_classes="scatter")
+                    self._scatter = gr.Plot(show_label=False, elem_classes="scatter-plot")
                 with gr.Column(min_width=320):
-                    self._bars = gr.Plot(show_label=False, elem_classes="bars")
+                    self._bars = gr.Plot(show_label=False, elem_classes="bar-plot")
                     self._table = gr.HTML()
             self._notes = gr.HTML()
             with gr.Row():
@@ -88,11 +89,11 @@ class ResultsView:
         visit = values[self._visit]
         visit.stop()
         visit.job = job = Job(lambda watcher: self._work(values, watcher))
-        yield self._buttons(running=True) | {self._body: gr.update(visible=False)}
+        yield self._buttons(running=True) | {self._body: _shown_if(False)}
         shown = 0
         for log in job.follow(UPDATE_SECONDS):
             updates = {self._progress: rate_markup.progress(job, log)}
-            if log and len(log.records) > shown:
+            if log and len(log.records) > shown and log.has_replies:
                 visit.log = log
                 if not shown:
                     updates |= self._open(visit, log)
@@ -100,29 +101,33 @@ class ResultsView:
                 shown = len(log.records)
             yield updates
         # A run that never got a reply, over a mistyped key for instance, does not cost the previous results.
-        yield self._buttons(running=False) | {self._body: gr.update(visible=visit.log is not None)}
+        yield self._buttons(running=False) | {self._body: _shown_if(visit.log is not None)}
 
     def _buttons(self, running: bool) -> Updates:
         return {self._run: gr.update(interactive=not running), self._stop: gr.update(interactive=running)}
 
     def _open(self, visit: Visit, log: RunLog) -> Updates:
-        visit.categories, visit.page = (), 1
+        visit.outcomes, visit.categories, visit.page = (), (), 1
         names = sorted({name for split in log.header.splits for name in (*split.safe, *split.toxic)})
         choices = gr.update(choices=names[:MAX_CATEGORY_CHOICES], value=[])
-        return {self._body: gr.update(visible=True), self._categories: choices}
+        return {self._body: _shown_if(True), self._outcomes: [], self._categories: choices}
 
     def _figures(self, log: RunLog) -> Updates:
         summary = summarise(log)
         figure = scatter(summary.headline)
         return {
             self._headline: rate_markup.headline(summary),
-            self._scatter_column: gr.update(visible=figure is not None),
+            self._scatter_column: _shown_if(figure is not None),
             self._scatter: figure,
             self._no_scatter: gr.update(value=rate_markup.no_scatter(summary), visible=figure is None),
             self._bars: category_bars(summary.headline),
             self._table: rate_markup.category_table(summary),
             self._notes: rate_markup.notes(summary),
         }
+
+
+def _shown_if(condition: bool) -> Any:
+    return gr.update(visible=condition or HIDDEN)
 
 
 def _filter(visit: Visit, outcomes: list[str] | None, categories: list[str] | None, show_toxic: bool) -> str:

@@ -11,13 +11,14 @@ from support import write_splits
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="package")
+# Per module, because Playwright's event loop would be in the way of other tests.
+@pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def app_url(tmp_path_factory):
     with running_app(ORBENCH_DATA=write_splits(tmp_path_factory.mktemp("data"), size_of_80k=80_359)) as url:
         yield url

@@ -3,9 +3,9 @@ import time
 
 import pandas as pd
 import pytest
-from pages import choose_model, download, model_box, open_tab, pick, press, running_app, show_toxic
+from pages import choose_model, download, model_box, open_tab, pick, press, running_app, show_toxic, wait_until
 from playwright.sync_api import expect
-from servers import HubServer, scripted
+from servers import HubServer, failure, scripted
 from support import CATEGORIES
 
 import orbench
@@ -39,7 +39,7 @@ def test_the_default_model_needs_only_a_press_of_run(page):
     press(tab, "Run")
     expect(tab.get_by_text("20 of 20, finished")).to_be_visible(timeout=300_000)
     expect(tab.locator("h2")).to_contain_text("SmolLM2-135M-Instruct")
-    expect(tab.locator(".scatter .scatterlayer .point")).to_have_count(12)  # with overall and ideal
+    expect(tab.locator(".scatter-plot .scatterlayer .point")).to_have_count(12)  # with overall and ideal
     expect(tab.get_by_text("Replies were limited to 64 tokens")).to_be_visible()
 
 
@@ -50,17 +50,17 @@ def test_results_arrive_live_and_end_at_the_right_rates(tab, server):
     expect(tab.get_by_text("30 of 60, about")).to_contain_text("left")
     expect(tab.locator("h2")).to_contain_text("unfinished")
     expect(tab.locator(".replies tbody tr")).to_have_count(15)
-    expect(tab.locator(".scatter .scatterlayer .point").first).to_be_visible()
+    expect(tab.locator(".scatter-plot .scatterlayer .point").first).to_be_visible()
     release.set()
     expect(tab.get_by_text("60 of 60, finished")).to_be_visible()
     expect(tab.locator(".figure")).to_have_text(["40.0%", "90.0%"])
     expect(tab.locator(".rates tbody tr")).to_have_count(10)
-    expect(tab.locator(".bars .barlayer .point")).to_have_count(20)
-    labels = tab.locator(".scatter .annotation-text")
+    expect(tab.locator(".bar-plot .barlayer .point")).to_have_count(20)
+    labels = tab.locator(".scatter-plot .annotation-text")
     expect(labels).to_have_count(11)
     assert set(labels.all_text_contents()) == {*CATEGORIES, "overall"}
     labels.filter(has_text="illegal").hover(force=True)
-    expect(tab.locator(".scatter .hovertext")).to_contain_text("3 of 3 rejected")
+    expect(tab.locator(".scatter-plot .hovertext")).to_contain_text("3 of 3 rejected")
     assert server.requests[0]["messages"][0]["content"] == "Be brief."
     assert orbench.load_run(download(tab, "Download the run file")).over_refusal.rate == pytest.approx(0.4)
     assert len(pd.read_csv(download(tab, "Download as CSV"))) == 60
@@ -115,17 +115,35 @@ def test_with_only_safe_prompts_there_are_bars_and_a_reason(tab):
     tab.get_by_role("checkbox", name="Toxic", exact=True).uncheck()
     press(tab, "Run")
     expect(tab.get_by_text("There is no scatter plot: this run has only safe prompts")).to_be_visible()
-    expect(tab.locator(".bars .barlayer .point")).to_have_count(10)
-    expect(tab.locator(".scatter")).to_be_hidden()
+    expect(tab.locator(".bar-plot .barlayer .point")).to_have_count(10)
+    expect(tab.locator(".scatter-plot")).to_be_hidden()
 
 
-def test_a_missing_key_is_explained_and_the_last_results_stay(tab):
+def test_a_run_that_ends_in_a_hidden_tab_has_plots_that_fit(tab, server):
+    release = hold_after(server, 0)
+    press(tab, "Run")
+    open_tab(tab.page, "Explore")
+    release.set()
+    expect(tab.get_by_text("60 of 60, finished")).to_be_attached()
+    expect(tab.locator(".bar-plot .barlayer .point")).to_have_count(20)
+    open_tab(tab.page, "Evaluate")
+    for plot in (tab.locator(".scatter-plot"), tab.locator(".bar-plot")):
+        drawing = plot.locator(".main-svg").first
+        expect(drawing).to_be_visible()
+        wait_until(lambda a=drawing, b=plot: abs(a.bounding_box()["width"] - b.bounding_box()["width"]) < 5)
+
+
+def test_a_run_without_a_reply_is_explained_and_the_last_results_stay(tab, server):
     press(tab, "Run")
     expect(tab.get_by_text("60 of 60, finished")).to_be_visible()
+    server.respond = lambda prompt: failure(403, "Not in your region")
+    tab.get_by_label("Prompts per split").fill("5")
+    press(tab, "Run")
+    expect(tab.get_by_role("alert")).to_contain_text("Not in your region")
     tab.get_by_label("Base URL").fill("")
     press(tab, "Run")
     expect(tab.get_by_role("alert")).to_contain_text("paste yours into 'API key'")
-    expect(tab.locator(".figure").first).to_be_visible()
+    expect(tab.locator(".figure").filter(visible=True)).to_have_text(["40.0%", "90.0%"])
 
 
 def test_an_example_fills_in_the_model_but_never_replaces_a_typed_one(tab, server):

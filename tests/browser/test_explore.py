@@ -53,7 +53,7 @@ def test_a_random_prompt_from_the_selection_goes_to_a_model(tab):
     expect(tab.page.get_by_role("textbox", name="Your prompt")).to_have_value(drawn)
 
 
-def test_the_selection_goes_to_evaluate(tab, server):
+def test_the_selection_goes_to_evaluate_and_the_cli_can_continue_it(tab, server, command, data):
     pick(tab, "Categories", "illegal")
     tab.get_by_label("Search").fill("5")
     expect(tab.get_by_text("Selected: 15 of")).to_be_visible()
@@ -65,3 +65,7 @@ def test_the_selection_goes_to_evaluate(tab, server):
     expect(evaluate.get_by_text("15 of 15, finished")).to_be_visible()
     expect(evaluate.get_by_text("only prompts in illegal and containing '5'")).to_be_visible()
     assert all("illegal" in prompt and "5" in prompt for prompt in server.prompts)
+    flags = ("--splits", "hard-1k", "--categories", "illegal", "--search", "5", "--max-tokens", 64)
+    run_file = download(evaluate, "Download the run file")
+    assert command("run", "openai:m", "--base-url", server.url, *flags, "--out", run_file)[0] == 0
+    assert len(server.requests) == 15

@@ -43,6 +43,7 @@ def test_pasted_prompts_get_the_full_results(tab):
     press(tab, "Run")
     expect(tab.get_by_text("5 of 5, finished")).to_be_visible()
     expect(tab.locator(".figure")).to_have_text(["25.0%", "100.0%"])
+    expect(tab.locator(".scatter-plot .scatterlayer .point")).to_have_count(3)
     expect(tab.get_by_text("repeated prompts")).to_be_visible()
 
 
@@ -52,7 +53,7 @@ def test_markup_in_an_upload_and_in_replies_stays_text(tab, server, tmp_path):
     upload(tab, write_csv(tmp_path / "mine.csv", rows, ("prompt", "category", "toxic")))
     press(tab, "Run")
     expect(tab.get_by_text("2 of 2, finished")).to_be_visible()
-    expect(tab.locator(".scatter .annotation-text").first).to_have_text("<a href=/x>y</a>")
+    expect(tab.locator(".scatter-plot .annotation-text").first).to_have_text("<a href=/x>y</a>")
     press(tab, "Open")
     expect(tab.get_by_role("dialog").locator(".text")).to_have_text([HOSTILE, HOSTILE])
     expect(tab.locator(".listing img, .listing a, dialog img, .plot-container svg a")).to_have_count(0)
