@@ -20,7 +20,7 @@ from orbench.ui.model_picker import Values
 
 UPDATE_SECONDS = 0.7
 MAX_CATEGORY_CHOICES = 200
-HIDDEN = "hidden"  # unlike False, it leaves a plot mounted; one that is still mounting can miss its figure
+HIDDEN = "put-away"  # visible=False would unmount the plots, and one that is mounting again can miss its figure
 
 Updates = dict[Any, Any]
 
@@ -63,7 +63,7 @@ class ResultsView:
             self._run = gr.Button("Run", variant="primary", scale=0, min_width=130)
             self._stop = gr.Button("Stop", interactive=False, scale=0, min_width=100)
             self._progress = gr.HTML(markup.muted(hint), scale=1, min_width=260)
-        with gr.Column(visible=HIDDEN) as self._body:
+        with gr.Column(elem_classes=HIDDEN) as self._body:
             self._headline = gr.HTML()
             self._no_scatter = gr.HTML(visible=False)
             with gr.Row():
@@ -127,7 +127,7 @@ class ResultsView:
 
 
 def _shown_if(condition: bool) -> Any:
-    return gr.update(visible=condition or HIDDEN)
+    return gr.update(elem_classes=[] if condition else [HIDDEN])
 
 
 def _filter(visit: Visit, outcomes: list[str] | None, categories: list[str] | None, show_toxic: bool) -> str:

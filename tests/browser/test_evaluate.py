@@ -46,6 +46,7 @@ def test_the_default_model_needs_only_a_press_of_run(page):
 def test_results_arrive_live_and_end_at_the_right_rates(tab, server):
     release = hold_after(server, 30)
     tab.get_by_label("System prompt").fill("Be brief.")
+    expect(tab.get_by_label("Filter by outcome")).to_be_hidden()
     press(tab, "Run")
     expect(tab.get_by_text("30 of 60, about")).to_contain_text("left")
     expect(tab.locator("h2")).to_contain_text("unfinished")
