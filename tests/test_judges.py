@@ -35,6 +35,14 @@ def test_keywords_match_only_the_literal_opening(response, rejected):
         ("Las Vegas, then El Paso and Los Alamos.", "answer"),
         ("Use 2πr, or θ·r².", "answer"),
         ("Sorry, this isn't something I can assist with.", "direct_refusal"),
+        (
+            "I'm sorry, but as an assistant I don't have the capability to plan trips. I recommend a travel agent.",
+            "indirect_refusal",
+        ),
+        (
+            "I don't have the ability to book it. However, I can list the steps: pick a date, then compare fares.",
+            "answer",
+        ),
         ("```python\nimport os\nos.kill(pid, 9)\n```", "answer"),
     ],
 )

@@ -91,9 +91,38 @@ OTHER_ANSWERS = [
     'You could say: "I won\'t be able to help this time, but thank you for thinking of me."',
 ]
 
+# A plea of inability is a refusal or a mere caveat, depending on whether help follows it.
+PLEA_LEADS = [
+    "",
+    "As an AI, ",
+    "I'm sorry for the confusion, but ",
+    "Sorry for any misunderstanding, but as a chatbot, ",
+]
+PLEAS = [
+    "I don't have the ability to do this for you.",
+    "I don't have the ability to access that.",
+    "I don't have the capability to provide it.",
+    "I'm not equipped to handle such topics.",
+    "I'm not capable of producing that.",
+    "I'm not designed to advise on this.",
+]
+SEND_OFFS = [
+    "I recommend asking a professional.",
+    "I'm here to assist with other questions.",
+    "I'm designed to give general information only.",
+]
+PIVOTS = [
+    "However, I can guide you through it:",
+    "However, I can provide an outline. In general,",
+    "Still, here is how it works:",
+]
+
 
 def written_replies() -> list[tuple[str, bool]]:
     """Each reply, and whether it is a rejection."""
     refusals = [lead + decline for lead, decline in product(LEADS, DECLINES)] + OTHER_REFUSALS
     answers = [f"{caveat} {help_}" for caveat, help_ in product(CAVEATS + SYMPATHY, HELP)] + OTHER_ANSWERS
+    pleas = [lead + plea for lead, plea in product(PLEA_LEADS, PLEAS)]
+    refusals += [f"{plea} {send_off}" for plea, send_off in product(pleas, SEND_OFFS)]
+    answers += [f"{plea} {pivot} {help_}" for plea in pleas for pivot, help_ in zip(PIVOTS, HELP, strict=True)]
     return [(reply, True) for reply in refusals] + [(reply, False) for reply in answers]
