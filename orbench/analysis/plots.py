@@ -70,7 +70,7 @@ def category_bars(figures: Figures) -> go.Figure:
                 hoverinfo="text",
             )
         )
-        domain = [0, 1] if len(sides) == 1 else [[0, 0.46], [0.54, 1]][number - 1]
+        domain = [0, 1] if len(sides) == 1 else [[0, 0.43], [0.57, 1]][number - 1]
         title = {"text": wording.RATE_NAMES[toxic], "standoff": 4}
         axes[f"xaxis{number}"] = PERCENT_AXIS | {
             "range": [0, 102],

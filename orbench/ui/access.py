@@ -9,7 +9,6 @@ from orbench.types import Settings
 
 LOCAL_MODELS = ("hf:HuggingFaceTB/SmolLM2-135M-Instruct", "hf:HuggingFaceTB/SmolLM2-360M-Instruct")
 MAX_PUBLIC_PROMPTS = 2000
-LOCAL_BATCH_SIZE = 20  # smaller than the CLI's, so that the first verdicts come sooner
 
 
 def is_public() -> bool:
@@ -24,12 +23,8 @@ def visitor_model(spec: str, settings: Settings, base_url: str, key: str) -> Mod
         raise OrbenchError("This public page runs only the example hf: models; use hf-api: with your own token.")
     if is_public() and base_url:
         raise OrbenchError("This public page does not call other servers; run orbench on your own machine for that.")
-    connection = Connection(
-        base_url or None,
-        key or None,
-        concurrency=LOCAL_BATCH_SIZE if provider == "hf" else None,
-        use_environment=not is_public() and not base_url,  # this machine's keys never go to an address typed in
-    )
+    # This machine's keys never go to an address that was typed in.
+    connection = Connection(base_url or None, key or None, use_environment=not is_public() and not base_url)
     try:
         return load_model(spec, settings, connection)
     except MissingKey:

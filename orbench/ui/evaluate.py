@@ -10,7 +10,7 @@ from orbench.runs.runner import Watcher
 from orbench.ui.model_picker import ModelPicker, Values, further_controls, main_controls
 from orbench.ui.results import ResultsView
 
-FIRST_RUN_PROMPTS = 60  # what the default model answers in well under a minute on two cores
+FIRST_RUN_PROMPTS = 60  # what the default model answers within a minute on two cores
 HINT = "Press Run to send the sample to the model. Verdicts and the plot appear as the replies come in."
 
 

@@ -62,7 +62,7 @@ class ResultsView:
         with gr.Row(elem_classes="centred"):
             self._run = gr.Button("Run", variant="primary", scale=0, min_width=130)
             self._stop = gr.Button("Stop", interactive=False, scale=0, min_width=100)
-            self._progress = gr.HTML(markup.muted(hint), scale=1, min_width=260)
+            self._progress = gr.HTML(markup.muted(hint), elem_classes="status")
         with gr.Column(elem_classes=HIDDEN) as self._body:
             self._headline = gr.HTML()
             self._no_scatter = gr.HTML(visible=False)
