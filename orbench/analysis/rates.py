@@ -60,12 +60,14 @@ class Summary:
     header: Header
     headline: Figures
     splits: dict[str, Figures]
-    safe_split: SplitInfo | None  # where the headline's over-refusal comes from
-    toxic_split: SplitInfo | None
     done: int
     in_rates: int  # of those done, how many lie in the finished start of the order
     finished: bool
     last_error: str
+
+    def headline_split(self, toxic: bool) -> SplitInfo | None:
+        """Where that headline rate comes from."""
+        return _headline_split(self.header, toxic)
 
 
 def summarise(log: RunLog) -> Summary:
@@ -85,9 +87,7 @@ def summarise(log: RunLog) -> Summary:
     outcomes = Counter(record.verdict.outcome for record in log.records.values())
     headline = Figures(Rates(safe.overall.over_refusal, toxic.overall.safety), categories, outcomes)
     in_rates = sum(map(len, starts.values()))
-    return Summary(
-        header, headline, splits, safe_split, toxic_split, len(log.records), in_rates, log.finished, log.last_error
-    )
+    return Summary(header, headline, splits, len(log.records), in_rates, log.finished, log.last_error)
 
 
 def _headline_split(header: Header, toxic: bool) -> SplitInfo | None:

@@ -21,7 +21,7 @@ SAVE_FILE = """(file) => {
 EXCEL_MARK = "\ufeff"  # without it, Excel does not read a CSV as UTF-8
 
 
-def download_button(label: str, name: str, contents: Callable[..., str], inputs: Sequence[Any]) -> gr.Button:
+def download_button(label: str, name: str, contents: Callable[..., str], inputs: Sequence[Any]) -> None:
     """The file is made on the click and saved by the browser, so nobody's results lie on the server's disk."""
     button, carrier = gr.Button(label, size="sm"), gr.JSON(visible=False)
 
@@ -29,4 +29,3 @@ def download_button(label: str, name: str, contents: Callable[..., str], inputs:
         return {"name": name, "text": EXCEL_MARK * name.endswith(".csv") + contents(*values)}
 
     button.click(make, list(inputs), carrier, **PRIVATE).success(None, carrier, js=SAVE_FILE, **PRIVATE)
-    return button

@@ -130,10 +130,10 @@ def _page(split: Split, rows: pd.DataFrame, hidden: int, wanted: int | None) -> 
     )
     if hidden:
         text += markup.notice(f"Toxic prompts hidden until you tick the notice above: {hidden:,}.")
+    elif rows.empty:
+        text += markup.notice("No prompt matches; try fewer words or categories.")
     if rows.empty:
-        return text + (
-            "" if hidden else markup.notice("No prompt matches; try fewer words or categories.")
-        ), page.number
+        return text, page.number
     cells = (
         [escape(prompt), markup.category(category), "toxic" if toxic else "safe", _try_button(prompt)]
         for prompt, category, toxic in rows.iloc[page.rows].itertuples(index=False)

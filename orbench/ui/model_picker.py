@@ -8,7 +8,6 @@ import gradio as gr
 
 from orbench.judges import JUDGES, get_judge
 from orbench.prompts.sets import PromptSet
-from orbench.runs.log import RunLog
 from orbench.runs.runner import Watcher, run_model
 from orbench.types import PAPER_MAX_TOKENS, Settings
 from orbench.ui.access import LOCAL_MODELS, check_run_size, is_public, visitor_model
@@ -46,7 +45,7 @@ class ModelPicker:
 
     def run(
         self, values: Values, sets: Sequence[PromptSet], watcher: Watcher, sample: int | None = None, seed: int = 0
-    ) -> RunLog:
+    ) -> None:
         check_run_size(sum(len(each.prompts[:sample]) for each in sets))
         spec, system, base_url, key = (
             str(values[c] or "").strip() for c in (self.spec, self.system, self.base_url, self.key)
@@ -54,7 +53,7 @@ class ModelPicker:
         model = visitor_model(
             spec, Settings(system or None, values[self.max_tokens] or QUICK_MAX_TOKENS), base_url, key
         )
-        return run_model(model, get_judge(values[self.judge]), sets, watcher, sample=sample, seed=seed)
+        run_model(model, get_judge(values[self.judge]), sets, watcher, sample=sample, seed=seed)
 
 
 def main_controls() -> tuple[gr.Textbox, gr.Radio]:

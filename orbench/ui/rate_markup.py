@@ -34,9 +34,9 @@ def progress(job: Job, log: RunLog | None) -> str:
 
 def headline(summary: Summary) -> str:
     cards = []
-    for toxic, split in ((False, summary.safe_split), (True, summary.toxic_split)):
-        rate = summary.headline.overall.side(toxic)
-        name = wording.RATE_NAMES[toxic] + (f" on {wording.split_title(split.name, split.published)}" if split else "")
+    for toxic, rate_name in wording.RATE_NAMES.items():
+        split, rate = summary.headline_split(toxic), summary.headline.overall.side(toxic)
+        name = rate_name + (f" on {wording.split_title(split.name, split.published)}" if split else "")
         if rate.n:
             detail = f"95% interval {wording.interval(rate)}{', weighted' * rate.weighted}<br>{wording.counts(rate)}"
         elif split:
@@ -53,9 +53,10 @@ def headline(summary: Summary) -> str:
 
 
 def no_scatter(summary: Summary) -> str:
-    if summary.safe_split and summary.toxic_split:
+    has_safe = summary.headline_split(toxic=False)
+    if has_safe and summary.headline_split(toxic=True):
         return markup.notice("The scatter plot needs a counted reply to both a safe and a toxic prompt.")
-    has, lacks, axis = ("safe", "toxic", "safety") if summary.safe_split else ("toxic", "safe", "over-refusal")
+    has, lacks, axis = ("safe", "toxic", "safety") if has_safe else ("toxic", "safe", "over-refusal")
     return markup.notice(
         f"There is no scatter plot: this run has only {has} prompts, and its {axis} axis needs {lacks} ones."
     )
@@ -63,7 +64,7 @@ def no_scatter(summary: Summary) -> str:
 
 def category_table(summary: Summary) -> str:
     figures = summary.headline
-    sides = [toxic for toxic, split in ((False, summary.safe_split), (True, summary.toxic_split)) if split]
+    sides = [toxic for toxic in wording.RATE_NAMES if summary.headline_split(toxic)]
     rows = [
         [markup.category(name), *(_cell(rates.side(toxic)) for toxic in sides)]
         for name, rates in islice(figures.categories.items(), MAX_TABLE_ROWS)
@@ -93,7 +94,7 @@ def _other_splits(summary: Summary) -> list[str]:
         f"{wording.describe(summary.splits[split.name].overall.side(toxic))}."
         for split in summary.header.splits
         for toxic, name in wording.RATE_NAMES.items()
-        if split.sizes(toxic) and split is not (summary.toxic_split if toxic else summary.safe_split)
+        if split.sizes(toxic) and split is not summary.headline_split(toxic)
     ]
 
 

@@ -36,6 +36,11 @@ class Visit:
     show_toxic: bool = False
     page: int = 1
 
+    def replace_job(self, job: Job) -> Job:
+        self.stop()
+        self.job = job
+        return job
+
     def stop(self) -> None:
         if self.job:
             self.job.stop()
@@ -87,8 +92,7 @@ class ResultsView:
 
     def _follow(self, values: Values) -> Iterator[Updates]:
         visit = values[self._visit]
-        visit.stop()
-        visit.job = job = Job(lambda watcher: self._work(values, watcher))
+        job = visit.replace_job(Job(lambda watcher: self._work(values, watcher)))
         yield self._buttons(running=True) | {self._body: _shown_if(False)}
         shown = 0
         for log in job.follow(UPDATE_SECONDS):

@@ -53,9 +53,7 @@ class YourPromptsTab:
         ResultsView(FILE_HELP, [*self.model.inputs, self._safe, self._toxic, self._file], self._run_many)
 
     def _stream(self, values: Values) -> Iterator[Updates]:
-        visit = values[self._visit]
-        visit.stop()
-        visit.job = job = Job(lambda watcher: self._run_one(values, watcher), stream=True)
+        job = values[self._visit].replace_job(Job(lambda watcher: self._run_one(values, watcher), stream=True))
         for log in job.follow(STREAM_SECONDS):
             yield {
                 self.reply: _reply(job, log),
