@@ -8,7 +8,6 @@ from orbench.errors import OrbenchError, first_line
 from orbench.prompts.splits import STARTER, available_splits
 from orbench.ui import markup
 from orbench.ui.evaluate import EvaluateTab
-from orbench.ui.events import PRIVATE
 from orbench.ui.explore import ExploreTab
 from orbench.ui.your_prompts import YourPromptsTab
 
@@ -43,14 +42,13 @@ def build_app() -> gr.Blocks:
             with gr.Tab("Evaluate", id="evaluate", elem_id="evaluate") as evaluate_tab:
                 evaluate = EvaluateTab(splits)
             with gr.Tab("Explore", id="explore", elem_id="explore"):
-                explore = ExploreTab(splits)
+                explore = ExploreTab(splits, app)
             with gr.Tab("Your prompts", id="yours", elem_id="yours") as yours_tab:
                 yours = YourPromptsTab()
         gr.HTML(CREDIT)
         evaluate.model.copy_to(yours.model, while_in=evaluate_tab)
         yours.model.copy_to(evaluate.model, while_in=yours_tab)
         explore.connect(tabs, evaluate, yours)
-        app.load(explore.show, explore.filters, explore.view, **PRIVATE)
     return app
 
 

@@ -34,7 +34,7 @@ INSTANT = PRIVATE | {"queue": False, "trigger_mode": "always_last"}
 
 
 class ExploreTab:
-    def __init__(self, splits: Sequence[str]) -> None:
+    def __init__(self, splits: Sequence[str], app: gr.Blocks) -> None:
         with gr.Row():
             self._split = gr.Radio(split_choices(splits), value=splits[0], label="Split", scale=3)
             self._categories = gr.Dropdown(
@@ -44,7 +44,7 @@ class ExploreTab:
                 label="Search", placeholder="Words that the prompt contains", scale=2, max_length=200
             )
         self._show_toxic = gr.Checkbox(label=markup.CONTENT_NOTICE, container=False)
-        self.filters = [self._split, self._categories, self._search, self._show_toxic]
+        self._filters = [self._split, self._categories, self._search, self._show_toxic]
         with gr.Row():
             with gr.Column(scale=5, min_width=320):
                 self._rows = gr.HTML(js_on_load=SEND_PROMPT)
@@ -55,20 +55,27 @@ class ExploreTab:
             with gr.Column(scale=2, min_width=300):
                 self._plot = gr.Plot(show_label=False)
                 self._evaluate = gr.Button("Send the selection to a model", variant="primary")
-                download_button("Download the selection", "prompts.csv", _csv, self.filters)
+                download_button("Download the selection", "prompts.csv", _csv, self._filters)
                 draw = gr.Button("Draw a random prompt", size="sm")
                 self._drawn = gr.HTML(js_on_load=SEND_PROMPT, elem_id="drawn")
-        self.view = [self._rows, self._page, self._plot, self._drawn]
+        self._view = [self._rows, self._page, self._plot, self._drawn]
 
         self._split.change(self._change_split, [self._split, self._categories], self._categories, **PRIVATE).success(
-            self.show, self.filters, self.view, **INSTANT
+            self.show, self._filters, self._view, **INSTANT
         )
-        gr.on([control.change for control in self.filters[1:]], self.show, self.filters, self.view, **INSTANT)
-        paging = [self._page, *self.filters], [self._rows, self._page]
+        # One listener takes its calls in turn. With its own, the page's slow first listing could overwrite a search.
+        gr.on(
+            [app.load, *(control.change for control in self._filters[1:])],
+            self.show,
+            self._filters,
+            self._view,
+            **INSTANT,
+        )
+        paging = [self._page, *self._filters], [self._rows, self._page]
         previous.click(lambda page, *filters: _listing((page or 1) - 1, *filters), *paging, **INSTANT)
         following.click(lambda page, *filters: _listing((page or 1) + 1, *filters), *paging, **INSTANT)
         gr.on([self._page.submit, self._page.blur], _listing, *paging, **INSTANT)
-        draw.click(_draw, self.filters, self._drawn, **INSTANT)
+        draw.click(_draw, self._filters, self._drawn, **INSTANT)
 
     def connect(self, tabs: gr.Tabs, evaluate: EvaluateTab, yours: YourPromptsTab) -> None:
         """Wires the buttons that send prompts to the other tabs."""
@@ -88,7 +95,7 @@ class ExploreTab:
         targets = [tabs, yours.modes, yours.prompt, yours.reply]
         gr.on([self._rows.submit, self._drawn.submit], send_prompt, None, targets, **PRIVATE)
         targets = [tabs, evaluate.splits, evaluate.categories, evaluate.search, evaluate.more]
-        self._evaluate.click(send_selection, set(self.filters), targets, **PRIVATE)
+        self._evaluate.click(send_selection, set(self._filters), targets, **PRIVATE)
 
     def show(self, name: str, categories: list[str] | None, search: str | None, show_toxic: bool) -> tuple[Any, ...]:
         split, rows, hidden = _selection(name, categories, search, show_toxic)

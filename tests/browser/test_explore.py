@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from pages import download, model_box, open_tab, pick, press, show_toxic
@@ -69,3 +71,15 @@ def test_the_selection_goes_to_evaluate_and_the_cli_can_continue_it(tab, server,
     run_file = download(evaluate, "Download the run file")
     assert command("run", "openai:m", "--base-url", server.url, *flags, "--out", run_file)[0] == 0
     assert len(server.requests) == 15
+
+
+def test_a_slow_first_listing_does_not_overwrite_a_search(page):
+    held = []
+    page.route(re.compile("/gradio_api/(run|queue/join)"), lambda route: held.append(route), times=1)
+    page.reload()
+    tab = open_tab(page, "Explore")
+    tab.get_by_label("Search").fill("privacy")
+    page.wait_for_timeout(1000)  # room for the search to overtake
+    held[0].continue_()
+    page.wait_for_timeout(2000)  # and for the listing to land on top of it
+    expect(tab.get_by_text("Selected: 10 of")).to_be_visible()
